@@ -1,0 +1,3 @@
+from ptxc.cli import main
+
+main()

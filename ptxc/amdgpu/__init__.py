@@ -1,0 +1,1 @@
+"""AMD GPU code objects: LLVM text, the LLVM worker, linking and reading."""

@@ -1,0 +1,55 @@
+"""One message about the user's input."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ptxc.diagnostics.code import Code, Kind
+from ptxc.diagnostics.span import Span
+
+_SEVERITY = {Kind.INVALID: "error", Kind.UNSUPPORTED: "error", Kind.WARNING: "warning", Kind.NOTE: "note"}
+_EXCERPT_WIDTH = 160
+
+
+class Diagnostic(NamedTuple):
+    """Plain data, so that it can be pickled, cached and written as JSON. Read its fields by name."""
+
+    code: str
+    severity: str  # "error", "warning" or "note"
+    message: str
+    file: str | None = None
+    line: int | None = None
+    column: int | None = None
+    help: str | None = None
+    unsupported: bool = False  # the input is valid; ptxc cannot translate it
+    kernels: tuple[str, ...] = ()  # symbols of the kernels that it blocks or concerns
+    notes: tuple[str, ...] = ()
+    excerpt: str | None = None  # the source line, or the part of a long one around the column
+    marked: tuple[int, int] = (0, 0)  # start and length, within the excerpt
+
+    @classmethod
+    def at(
+        cls, code: Code, message: str, span: Span | None, *, help: str | None = None, notes: tuple[str, ...] = ()
+    ) -> Diagnostic:
+        unplaced = cls(
+            code.id, _SEVERITY[code.kind], message, help=help, unsupported=code.kind is Kind.UNSUPPORTED, notes=notes
+        )
+        if span is None:
+            return unplaced
+        if span.origin:
+            notes = (*notes, f"generated from {span.origin.file}:{span.origin.line}")
+        excerpt, start = span.source.line(span.line), max(span.column - 1, 0)
+        if excerpt is not None and len(excerpt) > _EXCERPT_WIDTH:
+            cut = max(start - _EXCERPT_WIDTH // 2, 0)
+            excerpt, start = excerpt[cut : cut + _EXCERPT_WIDTH], start - cut
+        return unplaced._replace(
+            file=span.source.name,
+            line=span.line,
+            column=span.column,
+            notes=notes,
+            excerpt=excerpt,
+            marked=(start, span.length),
+        )
+
+    def to_json(self) -> dict[str, object]:
+        return {name: value for name, value in self._asdict().items() if name not in ("excerpt", "marked")}

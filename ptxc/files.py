@@ -1,0 +1,40 @@
+"""Writing files so that a reader never sees half of one, and where ptxc keeps its own."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import stat
+
+
+def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
+    """Replace the file whole, or leave it as it was. Raises OSError."""
+    try:
+        mode: int | None = os.stat(path).st_mode
+    except FileNotFoundError:
+        mode = None
+    if mode is not None and not stat.S_ISREG(mode):  # /dev/null or a pipe must not be replaced
+        with open(path, "wb") as file:
+            file.write(data)
+        return
+    target = os.path.realpath(path)
+    scratch = os.path.join(os.path.dirname(target), f".ptxc-{os.urandom(6).hex()}.tmp")
+    try:
+        with open(scratch, "xb") as file:
+            file.write(data)
+        if mode is not None:
+            os.chmod(scratch, stat.S_IMODE(mode))
+        os.replace(scratch, target)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            os.unlink(scratch)
+        raise
+
+
+def cache_folder() -> str:
+    """The folder for everything that can be made again. It may not exist, or be writable."""
+    if chosen := os.environ.get("PTXC_CACHE_DIR"):
+        return chosen
+    import platformdirs
+
+    return platformdirs.user_cache_dir("ptxc", appauthor=False)

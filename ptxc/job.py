@@ -1,0 +1,56 @@
+"""The state of one compilation that does not affect its result: time, notes and what it read."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from ptxc.diagnostics import Diagnostic
+from ptxc.diagnostics.catalog import inputs
+from ptxc.errors import CompileError, refuse
+from ptxc.options import Options
+
+
+class Job:
+    def __init__(
+        self,
+        options: Options,
+        *,
+        timeout: float | None = None,
+        workers: int = 1,
+        on_stage: Callable[[str], None] | None = None,
+    ) -> None:
+        self.options = options
+        self.workers = workers
+        self.diagnostics: list[Diagnostic] = []  # warnings and notes, and the errors that keep_going passed over
+        self.dependencies: list[str] = []  # every file read, for the cache and for depfiles
+        self.log: list[str] = []  # what `-v` shows
+        self.seconds: dict[str, float] = {}  # by stage, for `--time`
+        self._timeout = timeout
+        self._started = time.monotonic()
+        self._on_stage = on_stage
+
+    def time_left(self) -> float | None:
+        """Seconds to give a subprocess, None for no limit. Raises once the time is up."""
+        if self._timeout is None:
+            return None
+        left = self._started + self._timeout - time.monotonic()
+        if left <= 0:
+            raise self.timed_out()
+        return left
+
+    def timed_out(self) -> CompileError:
+        return refuse(inputs.TIMED_OUT, f"compilation did not finish within {self._timeout:g} s")
+
+    @contextmanager
+    def stage(self, name: str) -> Iterator[None]:
+        """Time a step. Stages do not nest."""
+        self.time_left()
+        if self._on_stage:
+            self._on_stage(name)
+        start = time.perf_counter()
+        try:
+            yield
+        finally:
+            self.seconds[name] = self.seconds.get(name, 0.0) + time.perf_counter() - start

@@ -1,0 +1,1 @@
+"""Devices that run code objects."""

@@ -1,0 +1,57 @@
+"""Each AMD GPU as data. Code asks about these capabilities, not about chip names."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from ptxc.diagnostics.catalog import inputs
+from ptxc.errors import refuse
+
+WARP_SIZE = 32
+MAX_BLOCK_THREADS = 1024
+
+
+class Target(NamedTuple):
+    name: str
+    family: str
+    generation: int  # of the instruction set: 9 (CDNA), 10, 11 or 12
+    wave_size: int
+    matrix: Literal["wmma11", "wmma12", "mfma90a", "mfma942"] | None
+    vector_registers: int  # per lane of one SIMD, shared by its resident waves
+    register_granule: int
+    waves_per_simd: int
+    shared_bytes: int = 64 * 1024
+
+    @property
+    def warps_per_wave(self) -> int:
+        return self.wave_size // WARP_SIZE
+
+
+def _rdna(family: str, generation: int, registers: int, *names: str) -> list[Target]:
+    matrix: Literal["wmma11", "wmma12"] | None = None if generation < 11 else "wmma11" if generation == 11 else "wmma12"
+    return [Target(name, family, generation, 32, matrix, registers, registers // 64, 16) for name in names]
+
+
+TARGETS = {
+    target.name: target
+    for target in (
+        *_rdna("RDNA4", 12, 1536, "gfx1200", "gfx1201"),
+        *_rdna("RDNA3", 11, 1536, "gfx1100", "gfx1101"),
+        *_rdna("RDNA3", 11, 1024, "gfx1102", "gfx1103"),
+        *_rdna("RDNA3.5", 11, 1024, "gfx1150"),
+        *_rdna("RDNA3.5", 11, 1536, "gfx1151"),
+        *_rdna("RDNA2", 10, 1024, "gfx1030", "gfx1031", "gfx1032"),
+        Target("gfx90a", "CDNA2", 9, 64, "mfma90a", 512, 8, 8),
+        Target("gfx942", "CDNA3", 9, 64, "mfma942", 512, 8, 8),
+        Target("gfx950", "CDNA4", 9, 64, "mfma942", 512, 8, 8, shared_bytes=160 * 1024),
+    )
+}
+
+
+def find_target(arch: str) -> Target:
+    """The target of this name. HIP's feature suffixes, as in `gfx90a:sramecc+:xnack-`, are ignored."""
+    if target := TARGETS.get(arch.partition(":")[0].strip().lower()):
+        return target
+    nvidia = arch.startswith(("sm_", "compute_"))
+    message = f"`{arch}` is an NVIDIA architecture; name the AMD GPU" if nvidia else f"unknown architecture `{arch}`"
+    raise refuse(inputs.UNKNOWN_ARCH, message, help=f"choose from {', '.join(TARGETS)}")
