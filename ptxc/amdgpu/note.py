@@ -1,0 +1,36 @@
+"""The ELF note in which a code object carries what AMD's metadata has no place for.
+
+The section is `.note.ptxc`, the owner "ptxc", the type 1, and the payload JSON:
+
+    {"version": 1, "producer": "ptxc 0.1.0",
+     "kernels": {SYMBOL: {"source_name": "scan<float, 256>", "required_block": [x, y, z] or null,
+                          "parameters": [{"name": ..., "type": ..., "offset": ..., "size": ..., "align": ...}]}},
+     "variables": {SYMBOL: {"source_name": ..., "space": "global" or "const"}}}
+
+A parameter's type is "u8" to "u64", "s8" to "s64", "f16", "bf16", "f32", "f64", "bool", "pointer", "bytes" for an
+aggregate, or "b8" to "b64" where PTX does not say. PTX passes pointers and signed integers as "u64" and "u32" too.
+"""
+
+from __future__ import annotations
+
+import json
+import struct
+from collections.abc import Mapping
+
+from ptxc.version import __version__
+
+SECTION = ".note.ptxc"
+OWNER = "ptxc"
+TYPE = 1
+VERSION = 1
+
+
+def encode_note(kernels: Mapping[str, object], variables: Mapping[str, object]) -> bytes:
+    """The section's whole contents."""
+    content = {"version": VERSION, "producer": f"ptxc {__version__}", "kernels": kernels, "variables": variables}
+    owner, payload = OWNER.encode() + b"\0", json.dumps(content, separators=(",", ":")).encode()
+    return struct.pack("<III", len(owner), len(payload), TYPE) + _padded(owner) + _padded(payload)
+
+
+def _padded(data: bytes) -> bytes:
+    return data + bytes(-len(data) % 4)
