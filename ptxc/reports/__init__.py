@@ -1,0 +1,1 @@
+"""What the porting and conformance reports share: one page look, safe escaping, and the progress bar."""
