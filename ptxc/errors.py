@@ -46,6 +46,10 @@ class NoDeviceError(DeviceError):
     exit_status = 3
 
 
+class CodeObjectError(DeviceError, ValueError):
+    """Bytes that should be a code object or a bundle are something else, damaged, or too new to read."""
+
+
 class InternalError(Error):
     """A bug in ptxc, or an abort inside LLVM."""
 
