@@ -9,24 +9,76 @@ import importlib
 from typing import TYPE_CHECKING
 
 from ptxc.diagnostics import Diagnostic
-from ptxc.errors import CompileError, DeviceError, Error, InternalError, ToolchainError, UsageError
+from ptxc.errors import (
+    CodeObjectError,
+    CompileError,
+    DeviceError,
+    Error,
+    InternalError,
+    NoDeviceError,
+    ToolchainError,
+    UsageError,
+)
 from ptxc.version import __version__
 
 if TYPE_CHECKING:
-    pass
+    from ptxc.amdgpu.bundle import make_bundle, read_code_objects
+    from ptxc.amdgpu.code_object import CodeObject
+    from ptxc.amdgpu.contents import KernelInfo, Parameter, VariableInfo
+    from ptxc.runtime.array import DeviceArray
+    from ptxc.runtime.backend import DeviceInfo
+    from ptxc.runtime.device import Device
+    from ptxc.runtime.discovery import devices, open_device
+    from ptxc.runtime.module import Kernel, Module, Variable
+    from ptxc.runtime.stream import Event, Stream
 
 # Loaded on first use, so that `import ptxc` pays for neither NumPy, Lark nor LLVM.
-_LAZY: dict[str, str] = {}
+_LAZY: dict[str, str] = {
+    "CodeObject": "ptxc.amdgpu.code_object",
+    "Device": "ptxc.runtime.device",
+    "DeviceArray": "ptxc.runtime.array",
+    "DeviceInfo": "ptxc.runtime.backend",
+    "Event": "ptxc.runtime.stream",
+    "Kernel": "ptxc.runtime.module",
+    "KernelInfo": "ptxc.amdgpu.contents",
+    "Module": "ptxc.runtime.module",
+    "Parameter": "ptxc.amdgpu.contents",
+    "Stream": "ptxc.runtime.stream",
+    "Variable": "ptxc.runtime.module",
+    "VariableInfo": "ptxc.amdgpu.contents",
+    "devices": "ptxc.runtime.discovery",
+    "make_bundle": "ptxc.amdgpu.bundle",
+    "open_device": "ptxc.runtime.discovery",
+    "read_code_objects": "ptxc.amdgpu.bundle",
+}
 
 __all__ = [
+    "CodeObject",
+    "CodeObjectError",
     "CompileError",
+    "Device",
+    "DeviceArray",
     "DeviceError",
+    "DeviceInfo",
     "Diagnostic",
     "Error",
+    "Event",
     "InternalError",
+    "Kernel",
+    "KernelInfo",
+    "Module",
+    "NoDeviceError",
+    "Parameter",
+    "Stream",
     "ToolchainError",
     "UsageError",
+    "Variable",
+    "VariableInfo",
     "__version__",
+    "devices",
+    "make_bundle",
+    "open_device",
+    "read_code_objects",
 ]
 
 

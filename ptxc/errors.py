@@ -30,6 +30,13 @@ class UsageError(Error, ValueError):
     exit_status = 2
 
 
+class UnknownNameError(UsageError, KeyError):
+    """No kernel or variable has this name, or several do."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # KeyError would put it in quotes
+
+
 class ToolchainError(Error):
     """A tool or library that ptxc needs is missing or broken."""
 

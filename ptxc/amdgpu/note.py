@@ -16,7 +16,9 @@ from __future__ import annotations
 import json
 import struct
 from collections.abc import Mapping
+from typing import Any
 
+from ptxc.errors import CodeObjectError
 from ptxc.version import __version__
 
 SECTION = ".note.ptxc"
@@ -30,6 +32,21 @@ def encode_note(kernels: Mapping[str, object], variables: Mapping[str, object]) 
     content = {"version": VERSION, "producer": f"ptxc {__version__}", "kernels": kernels, "variables": variables}
     owner, payload = OWNER.encode() + b"\0", json.dumps(content, separators=(",", ":")).encode()
     return struct.pack("<III", len(owner), len(payload), TYPE) + _padded(owner) + _padded(payload)
+
+
+def decode_note(payload: bytes) -> dict[str, Any]:
+    """The JSON of one note, if it is of a version that we know."""
+    try:
+        content: dict[str, Any] = json.loads(payload)
+        is_newer = content["version"] > VERSION
+    except (ValueError, TypeError, KeyError, RecursionError):
+        raise CodeObjectError("the code object is damaged: its ptxc note cannot be read") from None
+    if is_newer:
+        raise CodeObjectError(
+            f"the code object was written by {content.get('producer', 'a newer ptxc')} with note version "
+            f"{content['version']}, and ptxc {__version__} reads up to version {VERSION}: upgrade ptxc or compile again"
+        )
+    return content
 
 
 def _padded(data: bytes) -> bytes:

@@ -1,0 +1,79 @@
+"""Finds devices by name. Asking for a GPU never falls back to the simulator."""
+
+from __future__ import annotations
+
+import inspect
+from typing import TYPE_CHECKING, Any
+
+from ptxc.errors import CompileError, NoDeviceError, UsageError
+from ptxc.runtime.backend import DeviceInfo
+from ptxc.targets import find_target
+
+if TYPE_CHECKING:
+    from ptxc.runtime.device import Device
+
+_FORMS = "`hip:0` for an AMD GPU, `sim:gfx1200` for the simulator, or `cuda:0` for an NVIDIA GPU"
+
+
+def open_device(name: str | DeviceInfo = "hip:0", **options: Any) -> Device:
+    """Open `hip:N`, an AMD GPU; `sim:ARCH`, the simulator; or `cuda:N`, an NVIDIA GPU, which loads PTX text.
+
+    The simulator takes the options `check`, `seed`, `profile` and `instruction_limit`. HIP takes `binding`, which is
+    "hip-python" or "ctypes". Raises `DeviceError` if the GPU or its driver is missing, and says which.
+    """
+    if isinstance(name, DeviceInfo):
+        name = name.id
+    kind, _, which = name.partition(":") if isinstance(name, str) else ("", "", "")
+    if kind == "sim" and which:
+        from ptxc.runtime.sim.device import SimDevice
+
+        return _open(SimDevice, _architecture(which), name, options)
+    if kind not in ("hip", "cuda") or not (which.isdecimal() or name == kind) or len(which) > 9:
+        raise UsageError(f"there is no device {name!r}: use {_FORMS}")
+    if kind == "hip":
+        from ptxc.runtime.hip.device import HipDevice
+
+        return _open(HipDevice, int(which or 0), name, options)
+    from ptxc.runtime.cuda.device import CudaDevice
+
+    return _open(CudaDevice, int(which or 0), name, options)
+
+
+def devices() -> list[DeviceInfo]:
+    """The real GPUs that can be opened, AMD's first. With no driver the list is empty; `ptxc doctor` says why."""
+    from ptxc.runtime.cuda.backend import cuda_devices
+    from ptxc.runtime.hip.backend import hip_devices
+
+    found: list[DeviceInfo] = []
+    for search in (hip_devices, cuda_devices):
+        try:
+            found += search()
+        except NoDeviceError:
+            continue
+    return found
+
+
+def present_arch() -> str | None:
+    """The architecture of the first AMD GPU, or None on a machine without one."""
+    from ptxc.runtime.hip.backend import hip_devices
+
+    try:
+        return hip_devices(binding="ctypes")[0].arch  # importing hip-python takes longer than a compilation
+    except NoDeviceError:
+        return None
+
+
+def _architecture(arch: str) -> str:
+    try:
+        return find_target(arch).name
+    except CompileError as error:
+        problem = error.diagnostics[0]
+        raise UsageError(f"cannot simulate: {problem.message}; {problem.help}") from None
+
+
+def _open(kind: type[Device], which: Any, name: str, options: dict[str, Any]) -> Device:
+    known = [one.name for one in inspect.signature(kind).parameters.values() if one.kind == one.KEYWORD_ONLY]
+    if unknown := sorted(options.keys() - known):
+        choices = f"choose from {', '.join(known)}" if known else "it takes none"
+        raise UsageError(f"{name} has no option `{unknown[0]}`; {choices}")
+    return kind(which, **options)
