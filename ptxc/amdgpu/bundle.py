@@ -1,7 +1,7 @@
 """Offload bundles: code objects for several architectures in one file, from which `hipModuleLoadData` picks.
 
 The layout is the binary one in clang's "Clang Offload Bundler" document: a magic string, a count, then an offset, a
-size and an ID for each entry. hipcc's bundles start with an empty host entry and align the others to a page; so do ours.
+size and an ID for each entry. As in hipcc's, an empty host entry comes first and the others start on a page.
 """
 
 from __future__ import annotations

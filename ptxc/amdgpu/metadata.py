@@ -54,9 +54,7 @@ def read_metadata(data: bytes) -> Metadata:
 
 def _check_header(file: elf.Elf) -> int:
     if file.machine == _MACHINE_CUDA:
-        raise CodeObjectError(
-            "this is an NVIDIA cubin, not an AMD code object: compile the PTX or CUDA source with ptxc"
-        )
+        raise CodeObjectError("this is an NVIDIA cubin, not an AMD code object: compile its PTX or CUDA source")
     if file.machine != _MACHINE_AMDGPU or file.os_abi != _OS_ABI_HSA:
         raise CodeObjectError("this is an ELF file, but not a code object for AMD's HSA runtime")
     if file.type != elf.SHARED_OBJECT:

@@ -66,15 +66,13 @@ class DeviceArray:
         return result
 
     def write(self, array: Any) -> None:
-        """Replace the contents with a host array of the same dtype and size, after the launches made so far."""
+        """Wait for the device, and replace the contents with a host array of the same dtype and size."""
         source = host_array(array)
         if source.dtype != self.dtype or source.size != self.size:
             raise UsageError(
                 f"cannot write {source.size} {source.dtype} values to an array of {self.size} {self.dtype} values"
             )
-        if self.nbytes:
-            with self.device.guard as backend:
-                backend.write(self.address, flat_bytes(source))
+        self._copy_in(source, 0)
 
     def view(self, dtype: DTypeLike) -> DeviceArray:
         """The same bytes as a flat array of another dtype."""
@@ -88,6 +86,12 @@ class DeviceArray:
         if not isinstance(self._owner, Allocation):
             raise UsageError("this array's memory belongs to someone else")
         self._owner.release()
+
+    def _copy_in(self, source: NDArray[Any], offset: int) -> None:
+        self.device.synchronize()  # a driver's copy would not wait for PyTorch's streams
+        if source.nbytes:
+            with self.device.guard as backend:
+                backend.write(self.address + offset, flat_bytes(source))
 
     def __getitem__(self, rows: slice) -> DeviceArray:
         """Consecutive rows, without a copy: `array[n:]` is C's `array + n`."""

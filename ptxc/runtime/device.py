@@ -52,8 +52,8 @@ class Device:
     def simulated(self) -> bool:
         return self.info.simulated
 
-    def load(self, code: CodeObject | bytes) -> Module:
-        """Load a compiled object, the bytes of any `.hsaco`, or this architecture's part of an offload bundle."""
+    def load(self, code: CodeObject | bytes | str) -> Module:
+        """Load a compiled object, the bytes of any `.hsaco` or offload bundle, or, on `cuda:N` only, PTX text."""
         return Module(self, *self._prepare(code))
 
     def to_device(self, array: Any, *, dtype: DTypeLike | None = None) -> DeviceArray:

@@ -15,7 +15,7 @@ from ptxc.runtime.arguments import pack_arguments
 from ptxc.runtime.array import DeviceArray
 from ptxc.runtime.backend import Backend, Handle, SynchronousBackend
 from ptxc.runtime.geometry import Shape, check_launch
-from ptxc.runtime.host_data import flat_bytes, host_array
+from ptxc.runtime.host_data import host_array
 from ptxc.runtime.messages import Messages
 from ptxc.runtime.stream import stream_handle
 
@@ -100,9 +100,7 @@ class Variable(DeviceArray):
         if not isinstance(offset, (int, np.integer)) or not 0 <= int(offset) <= self.nbytes - source.nbytes:
             place = f" at offset {offset!r}" if offset else ""
             raise UsageError(f"`{name}` has {self.nbytes} bytes, so {source.nbytes} do not fit{place}")
-        if source.nbytes:
-            with self.device.guard as backend:
-                backend.write(self.address + int(offset), flat_bytes(source))
+        self._copy_in(source, int(offset))
 
 
 def _unload(backend: Backend, module: Handle) -> None:

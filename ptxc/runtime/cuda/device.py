@@ -1,0 +1,30 @@
+"""`cuda:N`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from ptxc.amdgpu.bundle import is_bundle
+from ptxc.amdgpu.contents import Contents
+from ptxc.amdgpu.elf import MAGIC
+from ptxc.errors import DeviceError
+from ptxc.runtime.cuda.backend import CudaBackend
+from ptxc.runtime.cuda.declarations import read_declarations
+from ptxc.runtime.device import Device
+from ptxc.source_text import decode
+
+
+class CudaDevice(Device):
+    """An NVIDIA GPU. Its `load` takes PTX text, which NVIDIA's driver compiles: ptxc's compiler plays no part."""
+
+    def __init__(self, index: int) -> None:
+        super().__init__(CudaBackend(index))
+
+    def _prepare(self, code: Any) -> tuple[bytes, Contents]:
+        is_text = isinstance(code, str) or (
+            isinstance(code, bytes) and not code.startswith(MAGIC) and not is_bundle(code)
+        )
+        if not is_text:
+            raise DeviceError(f"{self.id} is an NVIDIA GPU: it loads PTX text, not a code object")
+        text = decode(code, "<PTX>")
+        return text.encode("ascii", "replace"), read_declarations(text)  # the driver refuses accents even in comments
