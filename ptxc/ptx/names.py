@@ -1,0 +1,116 @@
+"""What names mean inside a function, through nested scopes."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import NamedTuple, TypeAlias
+
+from ptxc.ir import Block, Symbol, Value, Variable
+from ptxc.ptx.syntax import Directive, Signature
+from ptxc.ptx.types import PtxType
+
+
+class Register(NamedTuple):
+    variable: Variable
+    type: PtxType
+
+
+class VectorRegister(NamedTuple):
+    elements: tuple[Register, ...]
+
+
+class Storage(NamedTuple):
+    """A variable in memory, or a device function's `.param`, which lives in local memory."""
+
+    address: Value
+    size: int
+    element_size: int
+    is_param: bool = False
+
+
+class KernelParameter(NamedTuple):
+    argument: Value  # the value, or for an aggregate its address
+    offset: int
+    size: int
+    element_size: int
+
+
+class Callee(NamedTuple):
+    function: Symbol
+    signature: Signature
+
+
+Meaning: TypeAlias = Register | VectorRegister | Storage | KernelParameter | Callee | Block | Signature | Directive
+
+
+class RegisterRange:
+    """`%r<N>`. Registers are made as they are used, so N costs nothing."""
+
+    def __init__(self, count: int, make: Callable[[str], Meaning]) -> None:
+        self.count = count
+        self._make = make
+        self._made: dict[str, Meaning] = {}
+
+    def member(self, name: str) -> Meaning:
+        if name not in self._made:
+            self._made[name] = self._make(name)
+        return self._made[name]
+
+
+_MAX_INDEX_DIGITS = 20
+
+
+class Scopes:
+    """Each name has a stack of meanings, so a lookup costs the same at any depth."""
+
+    def __init__(self, outer: Callable[[str], Meaning | None]) -> None:
+        self.visible: dict[str, Meaning] = {}  # remembers lookups
+        self._outer = outer
+        self._stacks: dict[str, list[tuple[int, Meaning | RegisterRange]]] = {}  # a range's key ends with "<"
+        self._declared: list[list[str]] = [[]]
+
+    def enter(self) -> None:
+        self._declared.append([])
+
+    def leave(self) -> None:
+        for key in self._declared.pop():
+            self._stacks[key].pop()
+            self._forget(key)
+
+    def declare(self, name: str, meaning: Meaning | RegisterRange) -> bool:
+        """False if this scope already has the name."""
+        key = f"{name}<" if isinstance(meaning, RegisterRange) else name
+        stack, depth = self._stacks.setdefault(key, []), len(self._declared)
+        if stack and stack[-1][0] == depth:
+            return False
+        stack.append((depth, meaning))
+        self._declared[-1].append(key)
+        self._forget(key)
+        return True
+
+    def find(self, name: str) -> Meaning | None:
+        if (known := self.visible.get(name)) is not None:
+            return known
+        candidates = self._stacks.get(name, [])[-1:]
+        for split in range(len(name) - 1, max(len(name) - _MAX_INDEX_DIGITS, 0), -1):
+            if not name[split].isdigit():
+                break
+            candidates += self._ranges_holding(name[:split], name[split:])
+        if not candidates:
+            return self._outer(name)
+        meaning = max(candidates, key=lambda candidate: candidate[0])[1]
+        found = self.visible[name] = meaning.member(name) if isinstance(meaning, RegisterRange) else meaning
+        return found
+
+    def _ranges_holding(self, prefix: str, digits: str) -> list[tuple[int, Meaning | RegisterRange]]:
+        if digits[0] != "0" or digits == "0":
+            for entry in reversed(self._stacks.get(f"{prefix}<", ())):
+                if isinstance(entry[1], RegisterRange) and int(digits) < entry[1].count:
+                    return [entry]
+        return []
+
+    def _forget(self, key: str) -> None:
+        if key.endswith("<"):
+            self.visible.clear()
+        else:
+            self.visible.pop(key, None)
