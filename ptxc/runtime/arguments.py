@@ -31,9 +31,6 @@ _CTYPES_VALUES = (ctypes.Structure, ctypes.Union, ctypes.Array, ctypes._SimpleCD
 
 def pack_arguments(kernel: KernelInfo, args: Sequence[object], device: Device, stream: int) -> bytes:
     parameters = kernel.parameters
-    if not isinstance(args, (list, tuple)):
-        raise UsageError(f"a kernel's arguments are a list or a tuple, not {type(args).__name__}")
-    check_count(kernel, len(args))
     packed = bytearray(max((parameter.offset + parameter.size for parameter in parameters), default=0))
     for position, (parameter, value) in enumerate(zip(parameters, args, strict=True), 1):
         try:
@@ -44,8 +41,10 @@ def pack_arguments(kernel: KernelInfo, args: Sequence[object], device: Device, s
     return bytes(packed)
 
 
-def check_count(kernel: KernelInfo, given: int) -> None:
-    wanted = len(kernel.parameters)
+def check_count(kernel: KernelInfo, args: Sequence[object]) -> None:
+    if not isinstance(args, (list, tuple)):
+        raise UsageError(f"a kernel's arguments are a list or a tuple, not {type(args).__name__}")
+    wanted, given = len(kernel.parameters), len(args)
     if given != wanted:
         types = f" ({', '.join(map(type_text, kernel.parameters))})" if wanted else ""
         raise UsageError(f"`{kernel.source_name}` takes {wanted} argument{'s' * (wanted != 1)}{types}, not {given}")
@@ -67,7 +66,10 @@ def _encode(value: Any, parameter: Parameter, device: Device, stream: int) -> by
     if isinstance(value, DeviceArray) or is_on_gpu(value):
         return _address(borrow(device, value, stream).address, parameter, "a device array")
     if hasattr(value, "__array__") or hasattr(value, "__dlpack__"):
-        raise UsageError("this array is in the host's memory: copy it with device.to_device(array)")
+        raise UsageError(
+            "this array is in the host's memory: copy it with device.to_device(array), "
+            "or wrap it in ptxc.In, ptxc.Out or ptxc.InOut"
+        )
     raise UsageError(f"expected a device array, a number or bytes, not {type(value).__name__}")
 
 
@@ -86,10 +88,9 @@ def _address(address: int, parameter: Parameter, what: str) -> bytes:
 def _number(value: Any, parameter: Parameter) -> bytes:
     if parameter.type in _UNTYPED:
         return _untyped_number(value, parameter)
-    is_integer = isinstance(value, (numbers.Integral, np.bool_))
     if parameter.type in FLOAT_TYPES:
-        return _exactly(_float(value, FLOAT_TYPES[parameter.type]), parameter)
-    if not is_integer:
+        return _exactly(round_float(value, element_type(FLOAT_TYPES[parameter.type])).tobytes(), parameter)
+    if not isinstance(value, (numbers.Integral, np.bool_)):
         raise UsageError(f"expected {'a device array' if parameter.type == 'pointer' else 'an integer'}, not {value!r}")
     return _integer(int(value), parameter)
 
@@ -120,10 +121,10 @@ def _integer(value: int, parameter: Parameter) -> bytes:
     return (value % 2**bits).to_bytes(parameter.size, "little")
 
 
-def _float(value: Any, dtype: str) -> bytes:
-    element = element_type(dtype)
-    if isinstance(value, np.generic) and value.dtype == element:
-        return value.tobytes()  # a NaN keeps its payload
+def round_float(value: Any, dtype: np.dtype[Any]) -> np.generic:
+    """The nearest number of this type. A finite value does not become an infinity."""
+    if isinstance(value, np.generic) and value.dtype == dtype:
+        return value  # a NaN keeps its payload
     if isinstance(value, (complex, np.complexfloating, np.flexible, np.datetime64)):
         raise UsageError(f"expected a real number, not {value!r}")
     try:
@@ -131,7 +132,7 @@ def _float(value: Any, dtype: str) -> bytes:
     except OverflowError:
         raise UsageError(f"the number is too large for {dtype}") from None
     with np.errstate(over="ignore"):
-        rounded = np.asarray(exact).astype(element)
-    if math.isfinite(exact) and not math.isfinite(float(rounded)):
+        rounded: np.generic = np.array([exact]).astype(dtype)[0]
+    if math.isfinite(exact) and not np.isfinite(rounded):
         raise UsageError(f"{exact!r} is too large for {dtype}")
-    return rounded.tobytes()
+    return rounded

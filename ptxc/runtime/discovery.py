@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import inspect
+import os
 from typing import TYPE_CHECKING, Any
 
 from ptxc.errors import CompileError, NoDeviceError, UsageError
@@ -15,14 +16,14 @@ if TYPE_CHECKING:
 _FORMS = "`hip:0` for an AMD GPU, `sim:gfx1200` for the simulator, or `cuda:0` for an NVIDIA GPU"
 
 
-def open_device(name: str | DeviceInfo = "hip:0", **options: Any) -> Device:
+def open_device(name: str | DeviceInfo | None = None, **options: Any) -> Device:
     """Open `hip:N`, an AMD GPU; `sim:ARCH`, the simulator; or `cuda:N`, an NVIDIA GPU, which loads PTX text.
 
+    With no name it opens the device that PTXC_DEVICE names, or else `hip:0`.
     The simulator takes the options `check`, `seed`, `profile` and `instruction_limit`. HIP takes `binding`, which is
     "hip-python" or "ctypes". Raises `DeviceError` if the GPU or its driver is missing, and says which.
     """
-    if isinstance(name, DeviceInfo):
-        name = name.id
+    name = default_device_name() if name is None else name.id if isinstance(name, DeviceInfo) else name
     kind, _, which = name.partition(":") if isinstance(name, str) else ("", "", "")
     if kind == "sim" and which:
         from ptxc.runtime.sim.device import SimDevice
@@ -37,6 +38,10 @@ def open_device(name: str | DeviceInfo = "hip:0", **options: Any) -> Device:
     from ptxc.runtime.cuda.device import CudaDevice
 
     return _open(CudaDevice, int(which or 0), name, options)
+
+
+def default_device_name() -> str:
+    return os.environ.get("PTXC_DEVICE") or "hip:0"
 
 
 def devices() -> list[DeviceInfo]:

@@ -18,7 +18,7 @@ from ptxc.runtime.printf import format_records
 
 _PRINTF, _ASSERT = "__ptxc_printf_v1", "__ptxc_assert_v1"
 _PRINTF_HEADER = struct.Struct("<QQ")  # bytes asked for, calls dropped
-_ASSERTION = struct.Struct("<IIII3I3I1024s1024s1024s")  # attended, unused, failures, line, block, thread, three texts
+_ASSERTION = struct.Struct("<III3I3I1024s1024s1024s")  # attended, failures, line, block, thread, three texts
 _ATTENDED = struct.pack("<I", 1)
 
 
@@ -79,7 +79,7 @@ def _take_output(backend: Backend, address: int, size: int) -> tuple[bytes, int]
 
 
 def _take_failure(backend: Backend, address: int) -> str | None:
-    _, _, failures, line, *rest = _ASSERTION.unpack(_read(backend, address, _ASSERTION.size))
+    _, failures, line, *rest = _ASSERTION.unpack(_read(backend, address, _ASSERTION.size))
     if not failures:
         return None
     backend.write(address, memoryview(_ATTENDED.ljust(_ASSERTION.size, b"\0")))

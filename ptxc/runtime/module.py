@@ -11,12 +11,15 @@ from numpy.typing import DTypeLike, NDArray
 
 from ptxc.amdgpu.contents import Contents, KernelInfo, VariableInfo
 from ptxc.errors import UsageError
-from ptxc.runtime.arguments import pack_arguments
+from ptxc.runtime.arguments import check_count, pack_arguments
 from ptxc.runtime.array import DeviceArray
 from ptxc.runtime.backend import Backend, Handle, SynchronousBackend
 from ptxc.runtime.geometry import Shape, check_launch
 from ptxc.runtime.host_data import host_array
+from ptxc.runtime.interop import current_stream
+from ptxc.runtime.launchable import Launchable
 from ptxc.runtime.messages import Messages
+from ptxc.runtime.staging import Staging
 from ptxc.runtime.stream import stream_handle
 
 if TYPE_CHECKING:
@@ -43,7 +46,7 @@ class Module:
         return Variable(self, self.variables[name])
 
 
-class Kernel:
+class Kernel(Launchable):
     def __init__(self, module: Module, info: KernelInfo) -> None:
         self.module = module
         self.info = info
@@ -55,13 +58,16 @@ class Kernel:
     ) -> None:
         """Start the kernel on `grid` blocks of `block` threads, with `shared_bytes` of dynamic shared memory.
 
-        An argument is a device array, a number that suits the parameter, or bytes of exactly its size.
+        An argument is a device array, a number that suits the parameter, bytes of exactly its size, or a host array
+        in `In`, `Out` or `InOut`. Without `stream`, PyTorch's and CuPy's arrays bring their library's current one.
         A GPU returns at once and reports a fault at the next wait; the simulator returns when the kernel has ended.
         """
         device = self.module.device
         geometry = check_launch(self.info, device.info, grid, block, shared_bytes)
-        queue = stream_handle(device, stream)
-        arguments = pack_arguments(self.info, args, device, queue)
+        check_count(self.info, args)
+        queue = stream_handle(device, current_stream(args) if stream is None else stream)
+        staging = Staging(device, args)
+        arguments = pack_arguments(self.info, staging.args, device, queue)
 
         def start() -> None:
             with device.guard as backend:
@@ -73,6 +79,7 @@ class Kernel:
             device.wait(start)
         else:
             start()
+        staging.copy_back()
 
     def __repr__(self) -> str:
         return f"<ptxc.Kernel {self.info.source_name} on {self.module.device.id}>"
