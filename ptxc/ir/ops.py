@@ -95,6 +95,7 @@ FADD, FSUB, FMUL, FDIV = (Op(name, "F F -> F", attrs=FloatMode) for name in ("fa
 FMA = Op("fma", "F F F -> F", attrs=FloatMode)
 SQRT = Op("sqrt", "F -> F", attrs=FloatMode)
 FNEG = Op("fneg", "F -> F")
+FLUSH = Op("flush", "F -> F")  # a subnormal becomes a zero of its sign
 FCMP = Op("fcmp", "F F -> int", attrs=str)
 
 TRUNC, ZEXT, SEXT = (Op(name, "int -> int") for name in ("trunc", "zext", "sext"))

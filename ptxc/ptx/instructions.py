@@ -66,7 +66,7 @@ def _assign_results(b: PtxBuilder, operands: Sequence[Operand], specs: Sequence[
         if spec.second:
             second = next(values)
             if isinstance(node, Pair):
-                b.assign(node.second, second, spec.second)
+                b.assign(node.second, second() if callable(second) else second, spec.second)
                 node = node.first
         if spec.count is None:
             b.assign(node, value, spec.type, spec.wider)

@@ -9,6 +9,15 @@ from typing import NamedTuple
 from ptxc.ptx.forms.table import FORMS, Form, Modifiers, OperandSpec
 
 FAMILIES = (
+    "integer",
+    "carry",
+    "logic",
+    "bit_fields",
+    "compare",
+    "floating",
+    "half",
+    "approximate",
+    "conversions",
     "control",
     "movement",
     "memory",
