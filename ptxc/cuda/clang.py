@@ -1,0 +1,90 @@
+"""The front end for full C++: the bundled clang turns CUDA into PTX, against our own headers."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+
+from ptxc.cuda.compiler import fixed_arguments, run_clang
+from ptxc.cuda.messages import DamagedHeader
+from ptxc.cuda.precompiled import PRELUDE, precompiled_prelude
+from ptxc.diagnostics import Source
+from ptxc.job import Job
+from ptxc.options import Options
+from ptxc.toolchain import zig_folder
+
+# Host code is read as it would be on x86-64 Linux, whatever the machine, so that a source means one thing everywhere.
+_LANGUAGE = (
+    *("-x", "cuda", "-fcuda-is-device", "-aux-triple", "x86_64-unknown-linux-gnu", "-aux-target-cpu", "x86-64"),
+    *("-target-feature", "+ptx88", "-fgnuc-version=4.2.1", "-fcxx-exceptions", "-fexceptions"),
+    *("-fno-threadsafe-statics", "-fcuda-allow-variadic-functions"),
+)
+# CUDA programs pun types, pass unset values through shuffles and leave out a `return`, and nvcc lets them.
+_LENIENCE = ("-relaxed-aliasing", "-no-enable-noundef-analysis", "-fno-strict-return")
+# What suits NVIDIA's machine and not AMD's is left to the second run of LLVM, which knows the real target.
+_OPTIMISER = (
+    *("-O2", "-disable-llvm-verifier", "-discard-value-names", "-no-integrated-as"),
+    *("-mllvm", "-enable-memcpyopt-without-libcalls", "-mllvm", "-disable-lsr"),
+    *("-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false"),
+)
+_LINE_TABLES = ("-debug-info-kind=line-directives-only", "-dwarf-version=2", "-fno-dwarf-directory-asm")
+_FAST_MATH = (
+    "-fdenormal-fp-math-f32=preserve-sign,preserve-sign",
+    *("-mllvm", "-nvptx-prec-divf32=0", "-mllvm", "-nvptx-prec-sqrtf32=0"),
+)
+_SYSTEM_HEADERS = (
+    "libcxx/include",
+    "libcxxabi/include",
+    "include",
+    "libc/include/x86-linux-gnu",
+    "libc/include/generic-glibc",
+    "libc/include/x86-linux-any",
+    "libc/include/any-linux-any",
+)
+# The bundled libc++ has no `__config_site`: its build settings come as macros.
+_LIBRARY_SETTINGS = (
+    "__GLIBC_MINOR__=31",
+    "_LIBCPP_ABI_VERSION=1",
+    "_LIBCPP_ABI_NAMESPACE=__1",
+    "_LIBCPP_HAS_THREADS=1",
+    "_LIBCPP_HAS_MONOTONIC_CLOCK=1",
+    "_LIBCPP_HAS_TERMINAL=1",
+    "_LIBCPP_HAS_MUSL_LIBC=0",
+    "_LIBCPP_HAS_VENDOR_AVAILABILITY_ANNOTATIONS=0",
+    "_LIBCPP_HAS_FILESYSTEM=1",
+    "_LIBCPP_HAS_RANDOM_DEVICE=1",
+    "_LIBCPP_HAS_LOCALIZATION=1",
+    "_LIBCPP_HAS_UNICODE=1",
+    "_LIBCPP_HAS_WIDE_CHARACTERS=1",
+    "_LIBCPP_HAS_TIME_ZONE_DATABASE=1",
+    "_LIBCPP_DISABLE_VISIBILITY_ANNOTATIONS",
+    "_LIBCPP_PSTL_BACKEND_SERIAL",
+    "_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_NONE",
+    "_LIBCPP_ASSERTION_SEMANTIC_DEFAULT=_LIBCPP_ASSERTION_SEMANTIC_IGNORE",
+    # libstdc++, which nvcc's users have, still offers what C++17 removed.
+    "_LIBCPP_ENABLE_CXX17_REMOVED_AUTO_PTR",
+    "_LIBCPP_ENABLE_CXX17_REMOVED_BINDERS",
+    "_LIBCPP_ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE",
+    "_LIBCPP_ENABLE_CXX17_REMOVED_UNARY_BINARY_FUNCTION",
+)
+
+
+def compile_to_ptx(source: Source, job: Job) -> str:
+    arguments = _arguments(job.options)
+    output = ["-S", "-include", "assert.h"]  # read again, in case -D has set NDEBUG
+    if header := precompiled_prelude([*fixed_arguments(job.options), *arguments], job):
+        try:
+            return run_clang([*arguments, "-include-pch", header, *output], source, job)
+        except DamagedHeader:
+            with contextlib.suppress(OSError):
+                os.unlink(header)
+    return run_clang([*arguments, "-include", PRELUDE, *output], source, job)
+
+
+def _arguments(options: Options) -> list[str]:
+    arguments = [*_LANGUAGE, *_LENIENCE, *_OPTIMISER, *_LINE_TABLES]
+    arguments += ["-target-cpu", "sm_90" if options.cuda_arch >= 900 else "sm_80"]
+    arguments += [f"-ffp-contract={'fast' if options.fmad else 'off'}", *(_FAST_MATH if options.fast_math else ())]
+    for folder in _SYSTEM_HEADERS:
+        arguments += ["-isystem", os.path.join(zig_folder(), "lib", *folder.split("/"))]
+    return arguments + [f"-D{setting}" for setting in _LIBRARY_SETTINGS]

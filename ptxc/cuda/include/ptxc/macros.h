@@ -1,0 +1,76 @@
+// CUDA's keywords and version macros, and the few macros that all of these headers are written with.
+#pragma once
+
+// The language level that these headers offer. Programs test these to choose between old and new intrinsics.
+#define __NVCC__ 1
+#define __CUDACC_VER_MAJOR__ 12
+#define __CUDACC_VER_MINOR__ 8
+#define __CUDACC_VER_BUILD__ 0
+#define CUDA_VERSION 12080
+#define CUDART_VERSION 12080
+
+#ifdef __PTXC_BUILTIN__
+
+// The built-in front end has CUDA's keywords in its grammar.
+#define __PTXC_INLINE static __device__ __forceinline__
+#define __PTXC_HD static __device__ __forceinline__
+#define __PTXC_OUTLINED static __device__ __noinline__
+
+#else
+
+#define __host__ __attribute__((host))
+#define __device__ __attribute__((device))
+#define __global__ __attribute__((global))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __managed__ __attribute__((device))
+#define __grid_constant__ __attribute__((grid_constant))
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define __cluster_dims__(...) __attribute__((cluster_dims(__VA_ARGS__)))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define __maxnreg__(count)  // a hint about NVIDIA's register file
+#define __inline_hint__
+#define __device_builtin__
+#define CUDARTAPI
+#define CUDART_CB
+#define CUDAAPI
+
+// `nodebug` gives inlined code the line of its caller, so that diagnostics point at the user's own source.
+// The `HD` forms are for functions that host code may call too.
+#define __PTXC_METHOD __device__ inline __attribute__((always_inline, nodebug))
+#define __PTXC_HD_METHOD __host__ __PTXC_METHOD
+#define __PTXC_INLINE static __PTXC_METHOD
+#define __PTXC_HD static __PTXC_HD_METHOD
+#define __PTXC_OUTLINED static __device__ inline __attribute__((noinline, nodebug))
+
+#endif
+
+#define __PTXC_MATH __PTXC_INLINE
+
+#ifdef __PTXC_FAST_MATH__
+#define __PTXC_FTZ ".ftz"
+#else
+#define __PTXC_FTZ ""
+#endif
+
+// A function that is one PTX instruction. Each type is followed by its `asm` constraint.
+#define __PTXC_ASM1(name, instruction, Result, out, Operand, in) \
+    __PTXC_INLINE Result name(Operand x) { \
+        Result result; \
+        asm(instruction " %0, %1;" : out(result) : in(x)); \
+        return result; \
+    }
+#define __PTXC_ASM2(name, instruction, Result, out, Operand, in) \
+    __PTXC_INLINE Result name(Operand x, Operand y) { \
+        Result result; \
+        asm(instruction " %0, %1, %2;" : out(result) : in(x), in(y)); \
+        return result; \
+    }
+#define __PTXC_ASM3(name, instruction, Result, out, Operand, in) \
+    __PTXC_INLINE Result name(Operand x, Operand y, Operand z) { \
+        Result result; \
+        asm(instruction " %0, %1, %2, %3;" : out(result) : in(x), in(y), in(z)); \
+        return result; \
+    }

@@ -1,0 +1,26 @@
+// What clang reads before the user's source: the same set of names that nvcc declares without an #include.
+#pragma once
+
+// Device functions come first, so that libc++'s `using ::sqrt` brings them into `std` along with the host's.
+#include "device.h"
+#include "libc.h"
+
+#include <assert.h>
+#include <ctype.h>
+#include <limits.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+
+#include <cmath>
+#include <cstdlib>
+#include <limits>
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#include <__algorithm/max.h>
+#include <__algorithm/min.h>
+
+#include "host/math.h"
+#include "host/runtime.h"

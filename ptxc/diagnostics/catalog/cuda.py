@@ -1,0 +1,45 @@
+"""Problems in CUDA source that the preprocessor, clang or NVIDIA's compiler finds."""
+
+from ptxc.diagnostics.code import Code, Kind
+
+INVALID_SOURCE = Code(
+    "C0001",
+    Kind.INVALID,
+    "the source is not valid CUDA C++",
+    "The message is the C++ compiler's own. Host code is checked too, because it decides which kernel templates are "
+    "instantiated. If nvcc accepts the file, `--frontend nvcc` compiles it with your own toolkit.",
+)
+MISSING_INCLUDE = Code(
+    "C0002",
+    Kind.INVALID,
+    "an included file is missing",
+    "Headers are looked for beside the including file, in each `-I` folder, and among ptxc's own CUDA, C and C++ "
+    "headers. The machine's system folders are not searched unless `-I` names them.",
+)
+INCLUDE_CYCLE = Code(
+    "C0003",
+    Kind.INVALID,
+    "files include each other without end",
+    "A file includes itself, directly or through others. Give it `#pragma once` or an include guard.",
+)
+EXPLOSION = Code(
+    "C0004",
+    Kind.UNSUPPORTED,
+    "a macro or template expands beyond the limit",
+    "Expansion went deeper, or took more memory, than any real program needs: most often a recursion with no end, or "
+    "one that doubles at each step. PTXC_CLANG_MEMORY_MB raises the memory limit.",
+)
+HOST_ONLY = Code(
+    "C0005",
+    Kind.INVALID,
+    "device code uses a host function or variable",
+    "A kernel can call only `__device__` and `constexpr` functions, and read only `__device__`, `__constant__` and "
+    "constant variables. Mark a function `__host__ __device__` to use it on both sides.",
+)
+LIBRARY_NOT_PROVIDED = Code(
+    "C0006",
+    Kind.UNSUPPORTED,
+    "this needs a library of NVIDIA's that ptxc does not provide",
+    "ptxc has its own CUDA headers, but not Thrust, libcu++ or the whole of CUB. With a CUDA toolkit installed, "
+    "`--frontend nvcc` compiles such code.",
+)
