@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from ptxc.ir import ops
 from ptxc.ir.builder import Builder
-from ptxc.ir.ops import Rounding
+from ptxc.ir.ops import FloatMode, Rounding
 from ptxc.ir.types import BF16, F16, F32, F64, Type, integer
 from ptxc.ir.values import Const, Inst, Value, float_value
 
 PRECISION = {F16: 11, BF16: 8, F32: 24, F64: 53}  # with the hidden bit
 MIN_NORMAL = {F16: 2.0**-14, BF16: 2.0**-126, F32: 2.0**-126, F64: 2.0**-1022}
+ANY_SUBNORMALS = FloatMode(any_subnormals=True)
+# On f32 these flush subnormal operands and results whatever the mode.
+FLUSHING_INTRINSICS = ("amdgcn.rcp", "amdgcn.rsq", "amdgcn.sqrt", "amdgcn.exp2", "amdgcn.log")
 
 
 def bits_type(type: Type) -> Type:
@@ -67,6 +70,12 @@ def saturated(b: Builder, value: Value) -> Value:
     """Clamped to [+0, 1], with NaN giving +0. This order of the two steps is what becomes AMD's clamp modifier."""
     positive = b.intrinsic("maximumnum", value.type, value, b.like(value, 0.0))
     return b.intrinsic("minimumnum", value.type, positive, b.like(value, 1.0))
+
+
+def is_saturated(value: Value) -> bool:
+    upper = operands_of(value, "minimumnum")
+    lower = operands_of(upper[0], "maximumnum") if upper else None
+    return bool(upper and lower and number_in(upper[1]) == 1.0 and number_in(lower[1]) == 0.0)
 
 
 def rectified(b: Builder, value: Value) -> Value:

@@ -48,6 +48,7 @@ class FloatMode(NamedTuple):
     ftz: bool = False  # subnormal operands and results count as zero
     contract: bool = False  # may fuse with a neighbour, unless --fmad=false
     approx: bool = False  # LLVM's `afn`
+    any_subnormals: bool = False  # flushing them or not makes no difference that matters
 
 
 class Access(NamedTuple):
@@ -132,6 +133,7 @@ SLEEP = Op("sleep", "i32 -> void", _MEMORY)  # at most twice this many nanosecon
 
 # Warp operations see a 32-thread warp on every target. Their last operand is PTX's member mask.
 SHUFFLE = Op("shuffle", "i32 i32 i32 i32 -> i32", Effect.CONVERGENT, attrs=str)  # value, b, c; "up", "idx"...
+SHUFFLE_IN_RANGE = Op("shuffle_in_range", "i32 i32 -> i1", attrs=str)  # b, c: the predicate that `shfl` gives
 ACTIVE_MASK = Op("active_mask", "-> i32", Effect.CONVERGENT)
 VOTE = Op("vote", "i1 i32 -> int", Effect.CONVERGENT, attrs=str)  # "ballot" gives an i32; "any", "all", "uni" an i1
 MATCH = Op("match", "int i32 -> i32", Effect.CONVERGENT)  # the members that hold the same value

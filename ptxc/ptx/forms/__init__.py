@@ -18,6 +18,8 @@ FAMILIES = (
     "half",
     "approximate",
     "conversions",
+    "narrow_floats",
+    "video",
     "control",
     "movement",
     "memory",

@@ -72,9 +72,9 @@ def lower_through_f32(b: Builder, m: Modifiers, x: Value) -> Value:
 
 def _tanh(b: Builder, x: Value) -> Value:
     """1 - 2 / (e^2x + 1) cancels near zero, where x itself is close enough. Either is within 2^-14, relatively."""
-    size = floats.magnitude(b, x)
-    growth = _native(b, "ex2", b.fmul(size, 2 / math.log(2)))
-    away_from_zero = b.fma(_native(b, "rcp", b.fadd(growth, 1.0)), -2.0, 1.0)
+    size, mode = floats.magnitude(b, x), floats.ANY_SUBNORMALS
+    growth = _native(b, "ex2", b.fmul(size, 2 / math.log(2), mode))
+    away_from_zero = b.fma(_native(b, "rcp", b.fadd(growth, 1.0, mode)), -2.0, 1.0, mode)
     return b.select(b.fcmp("olt", size, 2.0**-7), x, floats.with_sign(b, away_from_zero, x))
 
 

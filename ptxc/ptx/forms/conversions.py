@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ptxc.ir import BF16, F16, F32, F64, I1, I32, I64, Builder, Const, Type, Value, floats, integers, ops
+from ptxc.ir import BF16, F16, F32, F64, I1, I16, I32, I64, Builder, Const, Type, Value, floats, integers, ops
 from ptxc.ir.integers import integer_range
 from ptxc.ir.ops import Rounding
 from ptxc.ir.types import vector
@@ -123,6 +123,8 @@ def narrowed(b: Builder, x: Value, type: Type, rounding: Rounding) -> Value:
     """A scalar float, in a format no wider."""
     if rounding == "rz" and x.type is F32 and type is F16:
         return b.extract(b.intrinsic("amdgcn.cvt.pkrtz", vector(F16, 2), x, x), 0)
+    if rounding == "rz" and x.type is F32 and type is BF16:
+        return b.bitcast(b.select(b.fcmp("uno", x, 0.0), 0x7FFF, b.resize(b.lshr(b.as_bits(x), 16), I16)), BF16)
     nearest = floats.resized(b, x, type)
     if rounding == "rn" or nearest is x:
         return nearest

@@ -12,7 +12,7 @@ given as a keyword. PTX takes modifiers in any order, except that types keep the
     a*4, a*V   a braced list, given as a list; V is a choice such as "v2 v4", and one element if it is left out
     a?         optional; None when left out
     !p         a predicate that may be negated
-    d|p        a second result, a predicate unless typed, which the instruction may leave out; may be given as a function
+    d|p        a second result, a predicate unless typed, which the instruction may leave out; it may be a thunk
     [a]        an address in the state space SPACE, given as a pointer; `[a]:shared` names the space
     #n         an integer literal, given as an int
 

@@ -1,0 +1,124 @@
+"""Steers LLVM where its own lowering of an operation is wrong, inexact or needlessly long on AMD."""
+
+from __future__ import annotations
+
+from ptxc.ir import BF16, F16, F32, F64, I16, I32, I64, Builder, Const, Inst, Module, Value, floats, ops
+from ptxc.ir.floats import number_in
+from ptxc.ir.ops import FloatMode
+from ptxc.ir.rewrite import Expansion, rewrite
+from ptxc.ir.types import vector
+from ptxc.options import Options
+from ptxc.targets import Target
+
+_SATURATING = {"fptosi.sat": ops.FPTOSI, "fptoui.sat": ops.FPTOUI}
+_EXTREMES = ("minimumnum", "maximumnum", "minimum", "maximum")
+_SAFE_DIVIDEND_BITS = 22
+_SMALL_SPECIALS = ("tid.", "ntid.", "laneid", "warpid")
+
+
+def run(module: Module, target: Target, options: Options) -> None:
+    for function in module.functions:
+        rewrite(function, _EXPANSIONS)
+
+
+def _hidden(b: Builder, value: Value) -> Value:
+    """The same 32 or 64 bits, of which LLVM knows nothing. It costs no instruction, and stays uniform and movable."""
+    disguise = vector(F16 if value.type.bits == 32 else F32, 2)  # LLVM sees a float's class through the fence
+    return b.bitcast(b.intrinsic("arithmetic.fence", disguise, b.bitcast(value, disguise)), value.type)
+
+
+def _expand_intrinsic(b: Builder, inst: Inst) -> Value:
+    name = inst.attrs
+    if name in _SATURATING and inst.type is I32:
+        return _convert_to_integer(b, inst)
+    if name in _EXTREMES and inst.type.scalar is BF16:
+        wide = b.intrinsic(name, inst.type.with_scalar(F32), *(floats.resized(b, arg, F32) for arg in inst.args))
+        return b.bitcast(b.resize(b.lshr(floats.to_bits(b, wide), 16), inst.type.with_scalar(I16)), inst.type)
+    if name == "amdgcn.rcp" and (number := number_in(inst.args[0])) and not 2.0**-126 <= abs(number) <= 2.0**126:
+        return b.intrinsic(name, inst.type, _hidden(b, inst.args[0]))  # LLVM would fold it without flushing
+    return inst
+
+
+def _convert_to_integer(b: Builder, inst: Inst) -> Value:
+    """AMD's instruction saturates and gives 0 for NaN, yet LLVM adds six more to do so.
+
+    The plain conversion is poison out of range, which is harmless as long as LLVM cannot know the operand.
+    """
+    x = inst.args[0]
+    if isinstance(x, Const) or x.type not in (F32, F64):
+        return inst
+    return b.emit(ops.FREEZE, I32, [b.cast(_SATURATING[inst.attrs], _hidden(b, x), I32)])
+
+
+def _narrow(b: Builder, inst: Inst) -> Value:
+    """LLVM fuses a product and its conversion to f16 into x * y + 0, which turns -0 into +0."""
+    x = inst.args[0]
+    is_no_product = isinstance(x, Const) or (isinstance(x, Inst) and x.op in (ops.FADD, ops.FSUB, ops.SITOFP, ops.LOAD))
+    if inst.type is F16 and x.type is F32 and not is_no_product:
+        inst.args = [_hidden(b, x)]
+    return inst
+
+
+def _divide(b: Builder, inst: Inst) -> Value:
+    """LLVM divides in f32 when it knows that both operands fit 24 bits. Above 22, the quotient can be one too large."""
+    dividend, divisor = inst.args
+    if inst.type not in (I32, I64) or isinstance(divisor, Const) or _most_bits(dividend) <= _SAFE_DIVIDEND_BITS:
+        return inst
+    low = b.resize(_hidden(b, b.resize(dividend, I32)), inst.type)
+    inst.args = [low if inst.type is I32 else b.or_(b.and_(dividend, -1 << 32), low), divisor]
+    return inst
+
+
+def _most_bits(value: Value, depth: int = 4) -> int:
+    """A cheap bound on an unsigned value's length."""
+    if isinstance(value, Const):
+        return value.bits.bit_length()
+    if isinstance(value, Inst) and depth:
+        if value.op is ops.SPECIAL and value.attrs.startswith(_SMALL_SPECIALS):
+            return 11
+        if value.op in (ops.ZEXT, ops.LSHR, ops.UDIV) or floats.operands_of(value, "abs"):
+            return _most_bits(value.args[0], depth - 1)
+        if value.op in (ops.AND, ops.UREM, ops.ADD, ops.MUL):
+            left, right = (_most_bits(arg, depth - 1) for arg in value.args)
+            return {ops.ADD: max(left, right) + 1, ops.MUL: left + right}.get(value.op, min(left, right))
+    return value.type.bits
+
+
+def _keep_bf16_apart(b: Builder, inst: Inst) -> Value:
+    """A bf16 product and sum that LLVM fused would be rounded twice, which is neither of the results PTX allows."""
+    if inst.type.scalar is BF16:
+        inst.attrs = FloatMode()
+    return inst
+
+
+def _expand_fma(b: Builder, inst: Inst) -> Value:
+    if inst.type.scalar is not BF16:
+        return inst
+    x, y, z = inst.args
+    # Before sm_90, these are how NVIDIA's headers add, subtract and multiply bf16.
+    for factor, other in ((x, y), (y, x)):
+        if number_in(factor) in (1.0, -1.0):
+            return b.fadd(other, z) if number_in(factor) == 1.0 else b.fsub(z, other)
+    if isinstance(z, Const) and z.bits == b.const(z.type, -0.0).bits:
+        return b.fmul(x, y)
+    return floats.resized(b, _fma_off_ties(b, *(floats.resized(b, arg, F32) for arg in inst.args)), BF16)
+
+
+def _fma_off_ties(b: Builder, x: Value, y: Value, z: Value) -> Value:
+    """An f32 result that was rounded onto a tie between two bf16 values moves back toward the exact one."""
+    result = b.fma(x, y, z)
+    rest = b.fsub(z, result)  # inexact only if z is tiny, and then the second term below is what it lost
+    error = b.fadd(b.fma(x, y, rest), b.fsub(z, b.fadd(rest, result)))
+    bits = floats.to_bits(b, result)
+    misleads = b.and_(b.icmp("eq", b.and_(bits, 0xFFFF), 0x8000), b.fcmp("one", error, 0.0))
+    outward = b.or_(b.ashr(b.xor(bits, floats.to_bits(b, error)), 31), 1)
+    return b.bitcast(b.add(bits, b.select(misleads, outward, 0)), result.type)
+
+
+_EXPANSIONS: dict[ops.Op, Expansion] = {
+    ops.INTRINSIC: _expand_intrinsic,
+    ops.FPTRUNC: _narrow,
+    ops.FMA: _expand_fma,
+    **dict.fromkeys((ops.FADD, ops.FSUB, ops.FMUL), _keep_bf16_apart),
+    **dict.fromkeys((ops.UDIV, ops.UREM, ops.SDIV, ops.SREM), _divide),
+}
