@@ -158,9 +158,8 @@ def _random(request: _Request) -> NDArray[Any]:
     generator = np.random.default_rng(seed)
     if _is_float(request.dtype):
         return generator.random(request.count).astype(request.dtype)
-    return generator.integers(2 if request.dtype.kind == "b" else _RANDOM_INTEGERS, size=request.count).astype(
-        request.dtype
-    )
+    limit = 2 if request.dtype.kind == "b" else _RANDOM_INTEGERS
+    return generator.integers(limit, size=request.count).astype(request.dtype)
 
 
 # Each with what follows TYPE:SHAPE, and how many such settings it takes.

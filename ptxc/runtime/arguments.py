@@ -17,7 +17,7 @@ import numpy as np
 from ptxc.amdgpu.contents import KernelInfo, Parameter
 from ptxc.errors import UsageError
 from ptxc.runtime.array import DeviceArray
-from ptxc.runtime.host_data import element_type, is_on_gpu
+from ptxc.runtime.host_data import element_type, host_array, is_on_gpu
 from ptxc.runtime.interop import borrow
 
 if TYPE_CHECKING:
@@ -55,8 +55,8 @@ def type_text(parameter: Parameter) -> str:
 
 
 def _encode(value: Any, parameter: Parameter, device: Device, stream: int) -> bytes:
-    if isinstance(value, np.ndarray) and value.ndim == 0:
-        value = value[()]
+    if isinstance(value, (np.ndarray, np.void)) and value.ndim == 0:
+        value = host_array(value)[()]
     if isinstance(value, (bytes, bytearray, memoryview, np.void, *_CTYPES_VALUES)):
         return _exactly(value.tobytes() if isinstance(value, np.void) else bytes(value), parameter)
     if isinstance(value, (numbers.Number, np.generic)):

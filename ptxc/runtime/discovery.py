@@ -4,15 +4,19 @@ from __future__ import annotations
 
 import inspect
 import os
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ptxc.errors import CompileError, NoDeviceError, UsageError
 from ptxc.runtime.backend import DeviceInfo
+from ptxc.runtime.cuda.backend import cuda_devices
+from ptxc.runtime.hip.backend import HipBackend, hip_devices
 from ptxc.targets import find_target
 
 if TYPE_CHECKING:
     from ptxc.runtime.device import Device
 
+_Opened = TypeVar("_Opened")
 _FORMS = "`hip:0` for an AMD GPU, `sim:gfx1200` for the simulator, or `cuda:0` for an NVIDIA GPU"
 
 
@@ -32,9 +36,7 @@ def open_device(name: str | DeviceInfo | None = None, **options: Any) -> Device:
     if kind not in ("hip", "cuda") or not (which.isdecimal() or name == kind) or len(which) > 9:
         raise UsageError(f"there is no device {name!r}: use {_FORMS}")
     if kind == "hip":
-        from ptxc.runtime.hip.device import HipDevice
-
-        return _open(HipDevice, int(which or 0), name, options)
+        return _open_hip(int(which or 0), name, options)
     from ptxc.runtime.cuda.device import CudaDevice
 
     return _open(CudaDevice, int(which or 0), name, options)
@@ -46,9 +48,6 @@ def default_device_name() -> str:
 
 def devices() -> list[DeviceInfo]:
     """The real GPUs that can be opened, AMD's first. With no driver the list is empty; `ptxc doctor` says why."""
-    from ptxc.runtime.cuda.backend import cuda_devices
-    from ptxc.runtime.hip.backend import hip_devices
-
     found: list[DeviceInfo] = []
     for search in (hip_devices, cuda_devices):
         try:
@@ -60,8 +59,6 @@ def devices() -> list[DeviceInfo]:
 
 def present_arch() -> str | None:
     """The architecture of the first AMD GPU, or None on a machine without one."""
-    from ptxc.runtime.hip.backend import hip_devices
-
     try:
         return hip_devices(binding="ctypes")[0].arch  # importing hip-python takes longer than a compilation
     except NoDeviceError:
@@ -76,7 +73,15 @@ def _architecture(arch: str) -> str:
         raise UsageError(f"cannot simulate: {problem.message}; {problem.help}") from None
 
 
-def _open(kind: type[Device], which: Any, name: str, options: dict[str, Any]) -> Device:
+def _open_hip(index: int, name: str, options: dict[str, Any]) -> Device:
+    # HIP before NumPy: a process keeps the first C++ library that it loads, and conda's ROCm needs its own.
+    backend = _open(HipBackend, index, name, options)
+    from ptxc.runtime.device import Device
+
+    return Device(backend)
+
+
+def _open(kind: Callable[..., _Opened], which: object, name: str, options: dict[str, Any]) -> _Opened:
     known = [one.name for one in inspect.signature(kind).parameters.values() if one.kind == one.KEYWORD_ONLY]
     if unknown := sorted(options.keys() - known):
         choices = f"choose from {', '.join(known)}" if known else "it takes none"

@@ -56,3 +56,9 @@ def stand_in_environment(*architectures):
     """For a process that is to find ROCm, and one GPU of each architecture given."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("PTXC_HIP_")}
     return {**inherited, "ROCM_PATH": str(stand_in_library().parents[1]), "STAND_IN_ARCH": ",".join(architectures)}
+
+
+def set_environment(environment):
+    """The initialiser for a worker process."""
+    os.environ.clear()
+    os.environ.update(environment)

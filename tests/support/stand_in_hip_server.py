@@ -14,10 +14,9 @@ import struct
 import sys
 import time
 
-from ptxc.runtime.sim.device import SimDevice
-
 from ptxc.amdgpu.bundle import read_code_objects
 from ptxc.errors import CodeObjectError, DeviceError
+from ptxc.runtime.sim.device import SimBackend
 
 REQUEST = struct.Struct("<48sQQ11Q")
 REPLY = struct.Struct("<4Q")
@@ -72,7 +71,7 @@ class Gpu:
     """A method for each function that concerns one GPU. `data` is what the call sent; bytes returned are sent back."""
 
     def __init__(self, arch):
-        self.backend = SimDevice(arch).backend
+        self.backend = SimBackend(arch)
         self.allocations, self.modules, self.kernels, self.events = {}, Table(), Table(), Table()
         self.streams = Table({0: Stream(blocking=True)})
         self.faulted = False

@@ -21,10 +21,8 @@ class CudaDevice(Device):
         super().__init__(CudaBackend(index))
 
     def _prepare(self, code: Any) -> tuple[bytes, Contents]:
-        is_text = isinstance(code, str) or (
-            isinstance(code, bytes) and not code.startswith(MAGIC) and not is_bundle(code)
-        )
-        if not is_text:
+        is_binary = isinstance(code, bytes) and (code.startswith(MAGIC) or is_bundle(code))
+        if is_binary or not isinstance(code, (str, bytes)):
             raise DeviceError(f"{self.id} is an NVIDIA GPU: it loads PTX text, not a code object")
         text = decode(code, "<PTX>")
         return text.encode("ascii", "replace"), read_declarations(text)  # the driver refuses accents even in comments

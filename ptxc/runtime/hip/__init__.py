@@ -1,1 +1,1 @@
-"""AMD GPUs, through HIP. Everything here but `device` and `hip_python` needs only the standard library."""
+"""AMD GPUs, through HIP. Everything here but `hip_python` needs only the standard library."""

@@ -41,10 +41,8 @@ class Runtime:
         (status,) = self.binding.call("hipInit", 0)
         status, count = (status, 0) if status else self.binding.call("hipGetDeviceCount")
         if status or not count:
-            problem = self.binding.describe_error(status or _NO_DEVICE)
-            raise NoDeviceError(
-                f"no AMD GPU was found, although ROCm is installed (HIP {self.version}): {_why(problem)}"
-            )
+            reason = _why(self.binding.describe_error(status or _NO_DEVICE))
+            raise NoDeviceError(f"no AMD GPU was found, although ROCm is installed (HIP {self.version}): {reason}")
         return [self._describe(index) for index in range(count)]
 
     def _describe(self, index: int) -> DeviceInfo:

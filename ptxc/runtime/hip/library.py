@@ -32,7 +32,9 @@ def load_library() -> ctypes.CDLL:
                 broken.append(f"{candidate}: {str(error).removeprefix(candidate + ': ')}")
     if broken:
         origin = f", which {LIBRARY_SETTING} names," if chosen else ""
-        raise NoDeviceError(f"ROCm's HIP library{origin} cannot be loaded: {broken[0]}")
+        clashes = "libstdc++" in broken[0]
+        advice = ". Put its folder on LD_LIBRARY_PATH, so that its own C++ library loads first" if clashes else ""
+        raise NoDeviceError(f"ROCm's HIP library{origin} cannot be loaded: {broken[0]}{advice}")
     raise NoDeviceError(
         f"ROCm is not installed: its HIP library ({_NAMES[0]}) was not found. Install {_INSTALL}, "
         f"or set ROCM_PATH to its folder or {LIBRARY_SETTING} to the library"
