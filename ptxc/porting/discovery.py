@@ -1,0 +1,200 @@
+"""Which files a check looks at. Whatever is left out is recorded, with the reason."""
+
+from __future__ import annotations
+
+import errno
+import importlib.metadata
+import os
+import re
+import stat
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pathspec import GitIgnoreSpec
+
+from ptxc.errors import UsageError
+from ptxc.porting.archives import Unpacker, is_archive
+from ptxc.porting.examine import kind_of
+from ptxc.porting.findings import Finding, Skipped, bad_input, unreadable
+from ptxc.source_text import read_quietly
+
+_NEVER_SOURCE = {".git", ".hg", ".svn", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis"}
+_VENDORED = re.compile(
+    r"_?vendor(?:ed)?|(?:third|3rd)[_-]?party|extern(?:als?)?|_deps|node_modules|site-packages", re.I
+)
+_ARCHIVE_DEPTH = 2  # wheels in a zip file
+
+
+class _Ignores(NamedTuple):
+    folder: str  # absolute
+    patterns: GitIgnoreSpec
+
+
+class Discovery:
+    def __init__(self, unpacker: Unpacker, *, exclude: Sequence[str] = (), everything: bool = False) -> None:
+        self.files: dict[str, str] = {}  # each with the folder that was asked for, or else its own
+        self.installed: set[str] = set()  # the files of installed packages, which no patch may change
+        self.findings: list[Finding] = []
+        self.skipped: list[Skipped] = []
+        self._unpacker = unpacker
+        self._exclude = _patterns(exclude)
+        self._everything = everything
+        self._seen: set[tuple[int, int]] = set()
+
+    def add_path(self, path: str) -> None:
+        """A path that was asked for is looked at, whatever ignores it."""
+        path = os.path.normpath(path)
+        if path.endswith(".dist-info") and os.path.isfile(os.path.join(path, "RECORD")):
+            self._add_distribution(importlib.metadata.Distribution.at(path), path)
+        elif os.path.isdir(path):
+            self._walk(path, depth=0)
+        else:
+            self._add_file(path, os.path.dirname(path), depth=0, unpack=is_archive(path))
+
+    def add_package(self, name: str) -> None:
+        """An installed package's files, as its installer listed them. It is not imported."""
+        try:
+            self._add_distribution(importlib.metadata.distribution(name), name)
+        except (importlib.metadata.PackageNotFoundError, ValueError):
+            raise UsageError(f"no package named `{name}` is installed beside ptxc; give the path to it") from None
+
+    def _add_distribution(self, distribution: importlib.metadata.Distribution, name: str) -> None:
+        files = distribution.files or []
+        if not files or any(file.name.startswith("__editable__") for file in files):
+            message = "its installation does not list its source files"
+            self.findings.append(bad_input(name, message, "check its source folder", "warning"))
+        root = os.path.normpath(str(distribution.locate_file("")))
+        for file in files:
+            if file.suffix != ".pyc" and not self._exclude.match_file(str(file)):
+                self.installed.add(path := os.path.normpath(os.path.join(root, file)))
+                self._add_file(path, root, depth=0, unpack=False)
+
+    def _walk(self, root: str, depth: int) -> None:
+        """Links come last, so that a file is known by its own name where it has one."""
+        pending = [(root, () if depth else _outer_ignores(root))]
+        links: list[tuple[str, tuple[_Ignores, ...]]] = []
+        while pending or links:
+            path, ignores = pending.pop() if pending else links.pop(0)
+            if not os.path.isdir(path):
+                self._add_file(path, root, depth, unpack=path.endswith(".whl"))
+            elif path != root and os.path.islink(path):
+                self._note_folder_link(path, root)
+            elif self._is_new(path):
+                ignores = ignores if depth else (*ignores, *_ignores_in(path))
+                for child in self._children(path):
+                    if reason := self._reason_to_skip(child, root, ignores, in_archive=depth > 0):
+                        self.skipped.append(Skipped(child, reason))
+                    else:
+                        (links if os.path.islink(child) else pending).append((child, ignores))
+
+    def _children(self, folder: str) -> list[str]:
+        try:
+            names = sorted(set(os.listdir(folder)) - _NEVER_SOURCE, reverse=True)
+        except OSError as error:
+            self.findings.append(unreadable(folder, error))
+            return []
+        return [os.path.normpath(os.path.join(folder, name)) for name in names]
+
+    def _reason_to_skip(self, path: str, root: str, ignores: Sequence[_Ignores], *, in_archive: bool) -> str | None:
+        is_folder = os.path.isdir(path)
+        if self._exclude.match_file(os.path.relpath(path, root) + "/" * is_folder):
+            return "excluded"
+        if self._everything or (in_archive and self._unpacker.name_of(root).endswith(".whl!")):
+            return None  # all that a wheel holds gets installed
+        if is_folder and any(os.path.exists(os.path.join(path, mark)) for mark in ("pyvenv.cfg", "conda-meta")):
+            return "a virtual environment"
+        if is_folder and _VENDORED.fullmatch(os.path.basename(path)):
+            return "vendored"
+        return "ignored by git" if _is_ignored(path, is_folder, ignores) else None
+
+    def _note_folder_link(self, path: str, root: str) -> None:
+        target = os.path.realpath(path)
+        if _is_within(os.path.realpath(os.path.dirname(path)), target):
+            message = "is a link to a folder that holds it, and was not followed"
+            self.findings.append(bad_input(path, message, "nothing was missed; `--exclude` it", "note"))
+        elif not _is_within(target, os.path.realpath(root)):
+            self.skipped.append(Skipped(path, "a link to a folder outside the tree"))
+
+    def _note_unreachable(self, path: str, error: OSError) -> None:
+        if not os.path.islink(path):
+            self.findings.append(unreadable(path, error))
+        elif error.errno == errno.ELOOP or kind_of(path, b"") or is_archive(path):
+            message = "is a link in a loop" if error.errno == errno.ELOOP else "is a link to nothing"
+            self.findings.append(bad_input(path, message, "mend the link, or `--exclude` it", "warning"))
+        else:
+            self.skipped.append(Skipped(path, "a link to nothing"))
+
+    def _is_new(self, path: str) -> bool:
+        status = os.stat(path)
+        identity = (status.st_dev, status.st_ino)
+        is_new = identity not in self._seen or not status.st_ino  # some file systems number nothing
+        self._seen.add(identity)
+        return is_new
+
+    def _add_file(self, path: str, root: str, depth: int, *, unpack: bool) -> None:
+        try:
+            if not stat.S_ISREG(os.stat(path).st_mode):
+                self.skipped.append(Skipped(path, "not a regular file"))
+                return
+            if not self._is_new(path):
+                return
+        except OSError as error:
+            self._note_unreachable(path, error)
+            return
+        if unpack and depth < _ARCHIVE_DEPTH:
+            folder, findings = self._unpacker.unpack(path)
+            self.findings += findings
+            self._walk(folder, depth + 1)
+        elif is_archive(path):
+            self.skipped.append(Skipped(path, "an archive, which is opened only if you name it"))
+        else:
+            self.files[path] = root or os.curdir
+
+
+def _is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def _patterns(lines: Sequence[str]) -> GitIgnoreSpec:
+    """Like git, passes over a pattern that makes no sense."""
+    valid = []
+    for line in lines:
+        try:
+            GitIgnoreSpec.from_lines([line])
+        except (ValueError, re.error):
+            continue
+        valid.append(line)
+    return GitIgnoreSpec.from_lines(valid)
+
+
+def _ignores_in(folder: str) -> list[_Ignores]:
+    text = read_quietly(os.path.join(folder, ".gitignore"))
+    return [_Ignores(os.path.abspath(folder), _patterns(text.splitlines()))] if text else []
+
+
+def repository_of(folder: str) -> str | None:
+    """The top of the git work tree that holds this folder."""
+    folder = os.path.abspath(folder)
+    while not os.path.exists(os.path.join(folder, ".git")):
+        if folder == os.path.dirname(folder):
+            return None
+        folder = os.path.dirname(folder)
+    return folder
+
+
+def _outer_ignores(root: str) -> tuple[_Ignores, ...]:
+    """The rules from above the root, unless they ignore the root itself: then it was asked for in spite of them."""
+    top, folder = repository_of(root), os.path.abspath(root)
+    ignores: list[_Ignores] = []
+    while top and folder != top:
+        folder = os.path.dirname(folder)
+        ignores[:0] = _ignores_in(folder)
+    return () if _is_ignored(root, True, ignores) else tuple(ignores)
+
+
+def _is_ignored(path: str, is_folder: bool, ignores: Sequence[_Ignores]) -> bool:
+    for folder, patterns in reversed(ignores):  # the nearest file that has an opinion decides
+        verdict = patterns.check_file(os.path.relpath(path, folder) + "/" * is_folder).include
+        if verdict is not None:
+            return verdict
+    return False

@@ -1,0 +1,143 @@
+"""Decides which source files to compile, and with which flags.
+
+A file that another includes is compiled as part of that one. A header with kernels that nothing includes is tried
+alone. Where the build's flags do not find a header, the nearest file of that name in the tree is used.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from ptxc.porting.build_flags import BuildFlags
+from ptxc.porting.libraries import RUNTIME
+from ptxc.porting.scan import Include, Scan
+from ptxc.porting.units import Flags, Unit
+
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".ipp", ".tpp")
+_KERNEL_LIBRARIES = ("thrust/", "cub/", "cutlass/")
+
+
+class _Reach(NamedTuple):
+    """A source file with all that it includes."""
+
+    scans: list[Scan]
+    flags: Flags
+    may_hide_kernels: bool  # in a file that was not read
+
+
+class Plan(NamedTuple):
+    units: list[Unit]
+    hip_files: set[str]  # already ported
+
+
+class Planner:
+    def __init__(self, scans: list[Scan], roots: Mapping[str, str], build: BuildFlags, extra: Flags) -> None:
+        self._scans = scans
+        self._roots = roots
+        self._build = build
+        self._extra = extra
+        self._by_path = {os.path.abspath(scan.path): scan for scan in scans if scan.kind in ("c", "hip")}
+        self._by_name: dict[str, list[str]] = {}
+        for path in self._by_path:
+            self._by_name.setdefault(os.path.basename(path), []).append(path)
+
+    def plan(self) -> Plan:
+        sources = [scan for scan in self._by_path.values() if _may_be_compiled(scan)]
+        reaches = {scan.path: self._reach(scan) for scan in sources}
+        included = {
+            other.path
+            for path, reach in reaches.items()
+            for other in reach.scans[1:]
+            # Of two files that include each other, one must still be compiled.
+            if other.path not in reaches or path < other.path or reach.scans[0] not in reaches[other.path].scans
+        }
+        tops = [scan for scan in sources if scan.path not in included and not _is_hip(reaches[scan.path])]
+        hip_files = {scan.path for reach in reaches.values() if _is_hip(reach) for scan in reach.scans}
+        hip_files -= {scan.path for top in tops for scan in reaches[top.path].scans}
+        libraries: dict[tuple[str, str], list[str]] = {}
+        for scan in [*tops, *(scan for scan in self._scans if scan.kind == "ptx")]:
+            if scan.has_device_code and not scan.path.endswith(_HEADERS):
+                libraries.setdefault(_link_group(scan.path), []).append(scan.path)
+        units = [unit for scan in tops if (unit := _source_unit(reaches[scan.path]))]
+        units += [unit for scan in self._scans for unit in scan.units]
+        return Plan([self._complete(unit, libraries) for unit in units], hip_files)
+
+    def _complete(self, unit: Unit, libraries: Mapping[tuple[str, str], list[str]]) -> Unit:
+        if unit.text is not None:
+            beside = (os.path.dirname(unit.path) or os.curdir,)
+            return unit._replace(flags=self._with_extra(unit.flags._replace(include_dirs=beside)))
+        if unit.container:
+            return unit
+        return unit._replace(partners=tuple(p for p in libraries.get(_link_group(unit.path), ()) if p != unit.path))
+
+    def _with_extra(self, flags: Flags) -> Flags:
+        replaced = {define.partition("=")[0] for define in self._extra.defines}
+        kept = tuple(define for define in flags.defines if define.partition("=")[0] not in replaced)
+        return flags._replace(
+            include_dirs=self._extra.include_dirs + flags.include_dirs, defines=kept + self._extra.defines
+        )
+
+    def _reach(self, top: Scan) -> _Reach:
+        flags = self._with_extra(self._build.for_file(top.path, self._roots[top.path]))
+        folders = list(flags.include_dirs)
+        reached, pending, may_hide_kernels = {top.path: top}, [top], False
+        while pending:
+            scan = pending.pop()
+            for include in scan.includes:
+                path = _resolve(include, scan.path, folders) or self._adopt(include, top.path, folders)
+                found = self._by_path.get(path or "")
+                if found is None:
+                    may_hide_kernels |= include.name.startswith(_KERNEL_LIBRARIES) or bool(path)
+                    may_hide_kernels |= include.name.endswith((".cu", ".cuh"))
+                elif found.path not in reached:
+                    reached[found.path] = found
+                    pending.append(found)
+        return _Reach(list(reached.values()), flags._replace(include_dirs=tuple(folders)), may_hide_kernels)
+
+    def _adopt(self, include: Include, source: str, folders: list[str]) -> str | None:
+        """Find a header elsewhere in the tree, and add its folder. A tie is not guessed at."""
+        name = os.path.normpath(include.name)
+        if not include.quoted and os.sep not in name and not name.endswith((".cuh", ".hpp")):
+            return None  # `<math.h>` is the system's, even if the project has a file of that name
+        source = os.path.abspath(source)
+        candidates = [path for path in self._by_name.get(os.path.basename(name), ()) if path.endswith(os.sep + name)]
+        nearness = [len(os.path.commonpath([source, path])) for path in candidates]
+        if not candidates or nearness.count(max(nearness)) > 1:
+            return None
+        path = candidates[nearness.index(max(nearness))]
+        folder = self._by_path[path].path.removesuffix(name) or os.curdir
+        if os.path.exists(os.path.join(folder, "cuda_runtime_api.h")):
+            return None
+        folders.append(os.path.normpath(folder))
+        return path
+
+
+def _resolve(include: Include, includer: str, folders: list[str]) -> str | None:
+    searched = [os.path.dirname(includer), *folders] if include.quoted else folders
+    paths = (os.path.abspath(os.path.join(folder, include.name)) for folder in searched)
+    return next(filter(os.path.isfile, paths), None)
+
+
+def _may_be_compiled(scan: Scan) -> bool:
+    return scan.has_kernels or scan.kind == "hip" or scan.path.lower().endswith(".cu")
+
+
+def _is_hip(reach: _Reach) -> bool:
+    uses_cuda = any(finding.subject == RUNTIME.name for scan in reach.scans for finding in scan.findings)
+    return any(scan.kind == "hip" for scan in reach.scans) and not uses_cuda
+
+
+def _link_group(path: str) -> tuple[str, str]:
+    return os.path.dirname(path), os.path.splitext(path)[1]
+
+
+def _source_unit(reach: _Reach) -> Unit | None:
+    """None for a file with only host code."""
+    top = reach.scans[0]
+    if not reach.may_hide_kernels and not any(scan.has_kernels for scan in reach.scans):
+        return None
+    declared = tuple(kernel for scan in reach.scans for kernel in scan.declared)
+    is_fragment = not top.path.lower().endswith(".cu") and not reach.flags.is_cuda
+    return Unit(top.path, "cuda", declared, reach.flags, is_fragment=is_fragment)

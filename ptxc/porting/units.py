@@ -1,0 +1,61 @@
+"""A unit is what one compilation takes: a file, a string in a Python file, or one fat binary."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from ptxc.diagnostics import Diagnostic
+from ptxc.porting.fatbin import Container
+from ptxc.porting.findings import Finding
+
+Status = Literal["compiles", "caveats", "blocked"]
+
+
+class Declared(NamedTuple):
+    """A kernel as the text shows it: a symbol in PTX, a bare name in CUDA."""
+
+    name: str
+    file: str
+    line: int | None
+    is_template: bool = False
+
+
+class Flags(NamedTuple):
+    include_dirs: tuple[str, ...] = ()
+    defines: tuple[str, ...] = ()
+    forced_includes: tuple[str, ...] = ()
+    std: str = "c++17"
+    fast_math: bool = False
+    fmad: bool = True
+    is_cuda: bool = False  # the build compiles it as CUDA, whatever its name
+
+
+class Unit(NamedTuple):
+    path: str
+    lang: Literal["ptx", "cuda"]
+    declared: tuple[Declared, ...]
+    flags: Flags = Flags()
+    text: str | None = None  # of a string
+    lines: tuple[int, ...] = ()  # for each line of the string, its line in the file
+    instances: tuple[str, ...] = ()  # of the string's templates
+    container: Container | None = None
+    # Where functions that it only declares may be defined: files beside it, or other containers of its binary.
+    partners: tuple[str | Container, ...] = ()
+    is_fragment: bool = False  # a header or a string, which need not be valid by itself
+
+
+class Verdict(NamedTuple):
+    """One kernel on one architecture."""
+
+    symbol: str
+    name: str
+    declared: Declared
+    status: Status
+    reasons: tuple[Diagnostic, ...] = ()
+
+
+class Outcome(NamedTuple):
+    """One unit on one architecture."""
+
+    verdicts: tuple[Verdict, ...] = ()
+    findings: tuple[Finding, ...] = ()
