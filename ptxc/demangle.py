@@ -37,6 +37,13 @@ def source_name(symbol: str) -> str:
     return read_name(symbol) or symbol
 
 
+def parameter_types(symbol: str) -> list[str]:
+    """A C++ function's parameter types, such as `float const*`. Empty where the symbol does not give them."""
+    from ptxc.itanium import read_parameters
+
+    return read_parameters(symbol) if symbol.startswith("_Z") else []
+
+
 def find_symbol(wanted: str, names: Mapping[str, str]) -> list[str]:
     """The symbols that `wanted` names, given each symbol's source name. Only the closest kind of match is returned."""
     if wanted in names:

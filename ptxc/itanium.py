@@ -45,6 +45,21 @@ def read_name(symbol: str) -> str | None:
         return reader.template and f"{reader.template}<...>"
 
 
+def read_parameters(symbol: str) -> list[str]:
+    """A function's parameter types, or none where they cannot be read."""
+    reader, types = _Reader(symbol), []
+    try:
+        is_template = reader.name().endswith(">")
+        template_arguments = reader.last_arguments
+        while reader.position < len(symbol):
+            reader.last_arguments = template_arguments
+            types.append(reader.type())
+    except (_Unreadable, RecursionError):
+        return []
+    types = types[1:] if is_template else types  # a template's symbol has its result too
+    return [] if types == ["void"] else types
+
+
 class _Reader:
     def __init__(self, symbol: str) -> None:
         self.text = symbol

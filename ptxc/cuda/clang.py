@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 
 from ptxc.cuda.compiler import fixed_arguments, run_clang
 from ptxc.cuda.messages import DamagedHeader
 from ptxc.cuda.precompiled import PRELUDE, precompiled_prelude
 from ptxc.diagnostics import Source
+from ptxc.errors import CompileError
 from ptxc.job import Job
 from ptxc.options import Options
 from ptxc.toolchain import zig_folder
@@ -41,6 +43,7 @@ _SYSTEM_HEADERS = (
     "libc/include/x86-linux-any",
     "libc/include/any-linux-any",
 )
+_UNDECLARED_IN_STD = re.compile(r"in namespace 'std'|undefined template 'std::")
 # The bundled libc++ has no `__config_site`: its build settings come as macros.
 _LIBRARY_SETTINGS = (
     "__GLIBC_MINOR__=31",
@@ -70,8 +73,19 @@ _LIBRARY_SETTINGS = (
 
 
 def compile_to_ptx(source: Source, job: Job) -> str:
+    try:
+        return _compile(source, job, [])
+    except CompileError as error:
+        # Programs lean on what one header of libstdc++ happens to include, and libc++'s include less.
+        if not _UNDECLARED_IN_STD.search(error.diagnostics[0].message):
+            raise
+    job.log.append("compiled again with more of the C++ library included")
+    return _compile(source, job, ["-include", "ptxc/host/standard_library.h"])
+
+
+def _compile(source: Source, job: Job, includes: list[str]) -> str:
     arguments = _arguments(job.options)
-    output = ["-S", "-include", "assert.h"]  # read again, in case -D has set NDEBUG
+    output = ["-S", "-include", "assert.h", *includes]  # assert.h is read again, in case -D has set NDEBUG
     if header := precompiled_prelude([*fixed_arguments(job.options), *arguments], job):
         try:
             return run_clang([*arguments, "-include-pch", header, *output], source, job)

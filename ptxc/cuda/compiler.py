@@ -58,7 +58,7 @@ def run_clang(arguments: Sequence[str], source: Source, job: Job) -> str:
         if outcome.status:
             raise _failure(outcome, source, memory)
         job.dependencies += [
-            path for name in _prerequisites(read_output(included)) if (path := user_path(name, source)) != source.name
+            path for name in prerequisites(read_output(included)) if (path := user_path(name, source)) != source.name
         ]
         return read_output(output)
 
@@ -86,7 +86,7 @@ def _user_arguments(job: Job) -> list[str]:
 
 
 def line_directive(name: str) -> str:
-    escaped = "".join(chr(b) if 32 <= b < 127 and b not in b'"\\?' else f"\\{b:03o}" for b in _encode(name))
+    escaped = "".join(chr(b) if 32 <= b < 127 and b not in b'"\\?' else f"\\{b:03o}" for b in encode(name))
     return f'#line 1 "{escaped}"\n'
 
 
@@ -101,14 +101,14 @@ def read_output(path: str) -> str:
         return file.read()
 
 
-def _encode(text: str) -> bytes:
+def encode(text: str) -> bytes:
     try:
         return text.encode(errors="surrogateescape")
     except UnicodeEncodeError:
         return text.encode(errors="replace")
 
 
-def _prerequisites(rule: str) -> list[str]:
+def prerequisites(rule: str) -> list[str]:
     words = _MAKE_WORD.findall(rule.replace("\\\n", " ").partition(": ")[2])
     return [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]
 
@@ -137,7 +137,7 @@ def execute(
 ) -> Outcome:
     environment = {name: value for name, value in os.environ.items() if name not in _SEARCH_PATH_VARIABLES}
     with tempfile.TemporaryFile() as standard_input:
-        standard_input.write(_encode(text))
+        standard_input.write(encode(text))
         standard_input.seek(0)
         try:
             process = subprocess.Popen(

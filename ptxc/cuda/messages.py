@@ -27,7 +27,9 @@ _NVIDIA_LIBRARY = re.compile(r"(cub|thrust|cuda|cutlass|cute|nv|nvtx3|cooperativ
 _NOT_IN_CUB = re.compile(r"no (?:member|template|type) named '(\w+)' in namespace 'cub'")
 _HOST_USE = re.compile(r"reference to __host__ (function|variable) '(.+?)'")
 _CALLED = re.compile(r"no matching .* '(.+)'$")
-_TOO_DEEP = re.compile(r"recursive template instantiation exceeded|(?:bracket|template argument) nesting|ran out of source")
+_TOO_DEEP = re.compile(
+    r"recursive template instantiation exceeded|(?:bracket|template argument) nesting|ran out of source"
+)
 _MAX_NOTES = 4
 
 
@@ -148,7 +150,9 @@ def _classify(message: Message) -> tuple[Code, str, str | None]:
         return cuda.LIBRARY_NOT_PROVIDED, f"ptxc's part of CUB has no `{absent[1]}`", USE_NVCC
     if text.startswith("#include nested too deeply"):
         names = dict.fromkeys(os.path.basename(place.file) for place in message.includers[-20:])
-        cycle = f"include cycle through {', '.join(f'`{name}`' for name in sorted(names))}" if names else "include cycle"
+        cycle = (
+            f"include cycle through {', '.join(f'`{name}`' for name in sorted(names))}" if names else "include cycle"
+        )
         return cuda.INCLUDE_CYCLE, cycle, "add `#pragma once` or an include guard"
     if _TOO_DEEP.match(text):
         return cuda.EXPLOSION, text, "look for a recursion that has no end"

@@ -1,0 +1,147 @@
+"""The user's own NVIDIA compiler as a front end: nvcc where there is one, or else NVRTC."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ptxc.cuda import nvrtc
+from ptxc.cuda.compiler import encode, line_directive, prerequisites, read_output, source_folder
+from ptxc.cuda.messages import parse_messages
+from ptxc.diagnostics import Source
+from ptxc.errors import CompileError, ToolchainError
+from ptxc.job import Job
+
+_TOOLKIT_SETTINGS = ("CUDA_HOME", "CUDA_PATH")
+_USUAL_TOOLKIT = "/usr/local/cuda"
+# NVIDIA's front end writes `file(line): error: text`. The host's preprocessor already writes what clang does.
+_NVIDIA_ERROR = re.compile(r"^(.+?)\((\d+)\): (?:catastrophic )?error(?: #[\w-]+)?: ", re.MULTILINE)
+_NO_FILE = re.compile(
+    r'error: (?:(\S+): No such file or directory|(?:cannot|could not) open source file "(.+?)".*)$', re.MULTILINE
+)
+_HOST_CALL = re.compile(r'error: calling a __host__ function\("(.+?)(?:\(.*?)?"\) from .*')
+
+
+class NvidiaCompiler(NamedTuple):
+    description: str
+    command: tuple[str, ...]  # takes nvcc's arguments
+    toolkit: str
+    relocatable: bool  # other files may call this one's device functions
+
+    def is_library(self, path: str) -> bool:
+        return os.path.realpath(path).startswith((self.toolkit + os.sep, "/usr/include/"))
+
+    def compile_to_ptx(self, source: Source, job: Job) -> str:
+        with tempfile.TemporaryDirectory(prefix="ptxc-") as scratch:
+            copy, output, included = (os.path.join(scratch, name) for name in ("source.cu", "output.ptx", "included"))
+            with open(copy, "wb") as file:
+                file.write(encode(line_directive(source.name) + source.text))
+            files = ["-MD", "-MF", included, "-o", output, copy]
+            status, printed = _run([*self.command, *self._arguments(source, job, scratch), *files], scratch, job)
+            if status:
+                raise self._failure(printed, source)
+            read = [os.path.realpath(os.path.join(scratch, name)) for name in prerequisites(read_output(included))]
+            job.dependencies += [path for path in read if path != os.path.realpath(copy)]
+            return read_output(output)
+
+    def _arguments(self, source: Source, job: Job, scratch: str) -> list[str]:
+        options = job.options
+        folders = [source_folder(source) or ".", *options.include_dirs]
+        # nvcc splices its arguments into shell commands, so what the user wrote reaches it only through files.
+        definitions = os.path.join(scratch, "definitions.h")
+        with open(definitions, "wb") as file:
+            file.write(encode("".join(map(_define, ("__PTXC__", *options.defines)))))
+        return [
+            *("-ptx", "-w", "-lineinfo", "--expt-relaxed-constexpr", "--extended-lambda", "-include", definitions),
+            *(f"-arch=compute_{options.cuda_arch // 10}", f"-std={options.std}"),
+            *(["--use_fast_math"] if options.fast_math else []),
+            *([] if options.fmad else ["--fmad=false"]),
+            *(["-rdc=true"] if self.relocatable else []),
+            *(f"-I{_plain_folder(folder, os.path.join(scratch, f'folder{n}'))}" for n, folder in enumerate(folders)),
+        ]
+
+    def _failure(self, printed: str, source: Source) -> Exception:
+        messages = _NVIDIA_ERROR.sub(r"\1:\2: error: ", printed)
+        messages = _NO_FILE.sub(lambda found: f"error: '{found[1] or found[2]}' file not found", messages)
+        messages = _HOST_CALL.sub(r"error: reference to __host__ function '\1'", messages)
+        if diagnostics := [found for found in parse_messages(messages, source) if found.line]:
+            return CompileError(
+                found._replace(help=None) if "nvcc" in (found.help or "") else found for found in diagnostics
+            )
+        return ToolchainError(f"{self.description} failed on {source.name}:\n{printed.strip()[-2000:]}")
+
+
+def find_compiler(*, relocatable: bool = False) -> NvidiaCompiler:
+    """PTXC_NVCC names nvcc, or is `nvrtc`. Otherwise nvcc is looked for on PATH and in the toolkit, then NVRTC."""
+    chosen = os.environ.get("PTXC_NVCC")
+    toolkits = [*filter(None, map(os.environ.get, _TOOLKIT_SETTINGS)), _USUAL_TOOLKIT]
+    if chosen != "nvrtc":
+        candidates = [chosen] if chosen else ["nvcc", *(os.path.join(folder, "bin", "nvcc") for folder in toolkits)]
+        if program := next(filter(None, map(shutil.which, candidates)), None):
+            return NvidiaCompiler(program, (os.path.abspath(program),), _toolkit_of(program), relocatable)
+        if chosen:
+            raise ToolchainError(f"PTXC_NVCC names `{chosen}`, which is not a program")
+    if library := nvrtc.find_library(toolkits):
+        command = (sys.executable, "-I", nvrtc.__file__, library)
+        return NvidiaCompiler(f"NVRTC, {library}", command, _toolkit_of(library), relocatable)
+    raise ToolchainError(
+        "`--frontend nvcc` needs nvcc on PATH, or NVRTC (`pip install nvidia-cuda-nvrtc`); the other front ends need neither"
+    )
+
+
+def _toolkit_of(path: str) -> str:
+    return os.path.dirname(os.path.dirname(os.path.realpath(path)))
+
+
+def _define(definition: str) -> str:
+    name, equals, value = definition.partition("\n")[0].partition("=")
+    return f"#define {name} {value if equals else 1}\n\n"
+
+
+def _plain_folder(folder: str, link: str) -> str:
+    """The folder, or a link to it where a shell or nvcc's comma-separated lists would misread its name."""
+    folder = os.path.abspath(folder)
+    if os.name == "nt" or re.fullmatch(r"[\w/.+@-]+", folder):
+        return folder
+    os.symlink(folder, link)
+    return link
+
+
+def _run(command: Sequence[str], scratch: str, job: Job) -> tuple[int, str]:
+    seconds = job.time_left()
+    try:
+        process = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            cwd=scratch,
+            env={**os.environ, "TMPDIR": scratch, "LC_ALL": "C"},
+            start_new_session=True,  # nvcc has children, which must end with it
+        )
+    except OSError as error:
+        raise ToolchainError(f"cannot run {command[0]}: {error}") from None
+    with process:
+        try:
+            printed = process.communicate(timeout=seconds)[0]
+        except subprocess.TimeoutExpired:
+            raise job.timed_out() from None
+        finally:
+            if process.returncode is None:
+                _end(process)
+    return process.returncode, printed.decode(errors="replace")
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
