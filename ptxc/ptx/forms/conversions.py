@@ -40,9 +40,7 @@ def lower_pack(b: Builder, m: Modifiers, upper: Value, lower: Value, rest: Value
 
 def _suits_floats(m: Modifiers) -> bool:
     types = {m["D"], m["S"]}
-    if "bf16" in types and ("sat" in m or types & {"u8", "s8"}):
-        return False
-    return "ftz" not in m or "f32" in types
+    return not ("sat" in m and "bf16" in types) and ("ftz" not in m or "f32" in types)
 
 
 @form("cvt.RND{.ftz}{.sat}.D.S d:D+ = a:S+", RND=ROUNDINGS, D=_FLOATS, S=_INTEGERS, valid=_suits_floats)
@@ -96,7 +94,7 @@ def _suits_float_pair(m: Modifiers) -> bool:
     result, source = m.type("D"), m.type("S")
     if "WHOLE" in m:
         return result is source and _suits_floats(m)
-    if "bf16" in (result.name, source.name) and result.bits >= source.bits:
+    if "bf16" in (result.name, source.name) and result is not source and result.bits >= source.bits:
         return _suits_floats(m)
     return ("RND" in m) == (result.bits < source.bits) and _suits_floats(m)
 

@@ -52,8 +52,7 @@ def lower_arithmetic(b: Builder, m: Modifiers, *operands: Value) -> Value:
     return clamped_if_asked(b, m, result)
 
 
-@form("rcp.RND{.ftz}.f32 d = a", RND=ROUNDINGS)
-@form("rcp.RND.f64 d = a", RND=ROUNDINGS)
+@form("rcp.RND{.ftz}.T d = a", RND=ROUNDINGS, T="f32 f64")
 def lower_rcp(b: Builder, m: Modifiers, x: Value) -> Value:
     return b.fdiv(b.like(x, 1.0), x, FloatMode(rounding_of(m), ftz="ftz" in m))
 
