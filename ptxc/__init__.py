@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ptxc.amdgpu.bundle import make_bundle, read_code_objects
     from ptxc.amdgpu.code_object import CodeObject
     from ptxc.amdgpu.contents import KernelInfo, Parameter, VariableInfo
+    from ptxc.conformance.case import Case, Output
     from ptxc.runtime.array import DeviceArray
     from ptxc.runtime.backend import DeviceInfo
     from ptxc.runtime.device import Device
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 
 # Loaded on first use, so that `import ptxc` pays for neither NumPy, Lark nor LLVM.
 _LAZY: dict[str, str] = {
+    "Case": "ptxc.conformance.case",
     "CodeObject": "ptxc.amdgpu.code_object",
     "Device": "ptxc.runtime.device",
     "DeviceArray": "ptxc.runtime.array",
@@ -42,6 +44,7 @@ _LAZY: dict[str, str] = {
     "Kernel": "ptxc.runtime.module",
     "KernelInfo": "ptxc.amdgpu.contents",
     "Module": "ptxc.runtime.module",
+    "Output": "ptxc.conformance.case",
     "Parameter": "ptxc.amdgpu.contents",
     "Stream": "ptxc.runtime.stream",
     "Variable": "ptxc.runtime.module",
@@ -53,6 +56,7 @@ _LAZY: dict[str, str] = {
 }
 
 __all__ = [
+    "Case",
     "CodeObject",
     "CodeObjectError",
     "CompileError",
@@ -68,6 +72,7 @@ __all__ = [
     "KernelInfo",
     "Module",
     "NoDeviceError",
+    "Output",
     "Parameter",
     "Stream",
     "ToolchainError",

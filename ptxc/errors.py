@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 from ptxc.diagnostics import Code, Diagnostic, Span, render_all
 
@@ -66,3 +67,19 @@ class InternalError(Error):
 def refuse(code: Code, message: str, span: Span | None = None, *, help: str | None = None) -> CompileError:
     """The error for one diagnostic: `raise refuse(...)`."""
     return CompileError([Diagnostic.at(code, message, span, help=help)])
+
+
+def placed(error: CompileError, span: Span | None) -> CompileError:
+    """The error, with those of its diagnostics that have no place put at `span`."""
+    return CompileError(found if found.file else found.moved_to(span) for found in error.diagnostics)
+
+
+@contextmanager
+def blame(culprit: str) -> Iterator[None]:
+    """Turn an unexpected exception into an InternalError that names the step."""
+    try:
+        yield
+    except (Error, MemoryError):
+        raise
+    except Exception as error:
+        raise InternalError(f"{culprit} failed: {type(error).__name__}: {error}") from error

@@ -21,6 +21,7 @@ class Target(NamedTuple):
     register_granule: int
     waves_per_simd: int
     shared_bytes: int = 64 * 1024
+    tick_nanoseconds: int = 10  # of the steady clock
 
     @property
     def warps_per_wave(self) -> int:
@@ -41,7 +42,7 @@ TARGETS = {
         *_rdna("RDNA3.5", 11, 1024, "gfx1150"),
         *_rdna("RDNA3.5", 11, 1536, "gfx1151"),
         *_rdna("RDNA2", 10, 1024, "gfx1030", "gfx1031", "gfx1032"),
-        Target("gfx90a", "CDNA2", 9, 64, "mfma90a", 512, 8, 8),
+        Target("gfx90a", "CDNA2", 9, 64, "mfma90a", 512, 8, 8, tick_nanoseconds=40),
         Target("gfx942", "CDNA3", 9, 64, "mfma942", 512, 8, 8),
         Target("gfx950", "CDNA4", 9, 64, "mfma942", 512, 8, 8, shared_bytes=160 * 1024),
     )

@@ -59,7 +59,7 @@ def _check_header(file: elf.Elf) -> int:
         raise CodeObjectError("this is an ELF file, but not a code object for AMD's HSA runtime")
     if file.type != elf.SHARED_OBJECT:
         raise CodeObjectError("this AMDGPU object has not been linked: `ld.lld -shared` makes a code object of it")
-    version = file.abi_version + 2
+    version: int = file.abi_version + 2
     if version not in _VERSIONS:
         raise CodeObjectError(f"this is a version {version} code object; ptxc reads {_VERSIONS[0]} to {_VERSIONS[-1]}")
     return version

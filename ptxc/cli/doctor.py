@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import click
 
 from ptxc.cli.common import format_option, print_json
@@ -34,7 +36,7 @@ def command(self_test: bool, devices: tuple[str, ...], output_format: str) -> in
             {"device": name, "simulated": name.startswith("sim:"), "passed": not error, "error": error and str(error)}
             for name, error in outcomes.items()
         ]
-        found = {"tools": tools, "drivers": drivers, "devices": gpus}
+        found: dict[str, Sequence[Finding | DeviceInfo]] = {"tools": tools, "drivers": drivers, "devices": gpus}
         listed = {key: [item._asdict() for item in items] for key, items in found.items()}
         print_json({"healthy": not statuses, **listed, "self_tests": tests})
     else:

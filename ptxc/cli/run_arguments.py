@@ -129,25 +129,25 @@ def _check_integer(number: int | float, dtype: np.dtype[Any]) -> None:
 
 class _Request(NamedTuple):
     dtype: np.dtype[Any]
-    count: int
+    size: int
     settings: list[str]
     position: int
 
 
 def _full(request: _Request) -> NDArray[Any]:
-    return np.full(request.count, _typed(request.settings[0], request.dtype), request.dtype)
+    return np.full(request.size, _typed(request.settings[0], request.dtype), request.dtype)
 
 
 def _range(request: _Request) -> NDArray[Any]:
     start, step = map(_number, [*request.settings, *["0", "1"][len(request.settings) :]])
-    last = start + step * max(request.count - 1, 0)
+    last = start + step * max(request.size - 1, 0)
     if _is_float(request.dtype):
         for end in (start, last):
             round_float(end, request.dtype)
-        return (np.arange(request.count) * float(step) + float(start)).astype(request.dtype)
+        return (np.arange(request.size) * float(step) + float(start)).astype(request.dtype)
     for end in (start, last):
         _check_integer(end, request.dtype)
-    wrapping = np.arange(request.count, dtype=np.uint64) * np.uint64(step % 2**64) + np.uint64(start % 2**64)
+    wrapping = np.arange(request.size, dtype=np.uint64) * np.uint64(step % 2**64) + np.uint64(start % 2**64)
     return wrapping.astype(request.dtype)
 
 
@@ -157,15 +157,15 @@ def _random(request: _Request) -> NDArray[Any]:
         raise UsageError(f"a seed is an integer from 0 up, not {seed}")
     generator = np.random.default_rng(seed)
     if _is_float(request.dtype):
-        return generator.random(request.count).astype(request.dtype)
+        return generator.random(request.size).astype(request.dtype)
     limit = 2 if request.dtype.kind == "b" else _RANDOM_INTEGERS
-    return generator.integers(limit, size=request.count).astype(request.dtype)
+    return generator.integers(limit, size=request.size).astype(request.dtype)
 
 
 # Each with what follows TYPE:SHAPE, and how many such settings it takes.
 _GENERATORS: dict[str, tuple[Callable[[_Request], NDArray[Any]], str, tuple[int, ...]]] = {
-    "zeros": (lambda request: np.zeros(request.count, request.dtype), "", (0,)),
-    "ones": (lambda request: np.ones(request.count, request.dtype), "", (0,)),
+    "zeros": (lambda request: np.zeros(request.size, request.dtype), "", (0,)),
+    "ones": (lambda request: np.ones(request.size, request.dtype), "", (0,)),
     "full": (_full, ":VALUE", (1,)),
     "range": (_range, "[:START[:STEP]]", (0, 1, 2)),
     "random": (_random, "[:SEED]", (0, 1)),

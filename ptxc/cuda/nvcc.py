@@ -93,7 +93,8 @@ def find_compiler(*, relocatable: bool = False) -> NvidiaCompiler:
         command = (sys.executable, "-I", nvrtc.__file__, library)
         return NvidiaCompiler(f"NVRTC, {library}", command, _toolkit_of(library), relocatable)
     raise ToolchainError(
-        "`--frontend nvcc` needs nvcc on PATH, or NVRTC (`pip install nvidia-cuda-nvrtc`); the other front ends need neither"
+        "`--frontend nvcc` needs nvcc on PATH, or NVRTC (`pip install nvidia-cuda-nvrtc`); "
+        "the other front ends need neither"
     )
 
 

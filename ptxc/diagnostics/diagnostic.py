@@ -34,15 +34,17 @@ class Diagnostic(NamedTuple):
         unplaced = cls(
             code.id, _SEVERITY[code.kind], message, help=help, unsupported=code.kind is Kind.UNSUPPORTED, notes=notes
         )
+        return unplaced.moved_to(span)
+
+    def moved_to(self, span: Span | None) -> Diagnostic:
         if span is None:
-            return unplaced
-        if span.origin:
-            notes = (*notes, f"generated from {span.origin.file}:{span.origin.line}")
+            return self
+        notes = (*self.notes, f"generated from {span.origin.file}:{span.origin.line}") if span.origin else self.notes
         excerpt, start = span.source.line(span.line), max(span.column - 1, 0)
         if excerpt is not None and len(excerpt) > _EXCERPT_WIDTH:
             cut = max(start - _EXCERPT_WIDTH // 2, 0)
             excerpt, start = excerpt[cut : cut + _EXCERPT_WIDTH], start - cut
-        return unplaced._replace(
+        return self._replace(
             file=span.source.name,
             line=span.line,
             column=span.column,

@@ -28,6 +28,8 @@ def fold_binary(op: Op, left: Value, right: Const) -> Value | None:
         return left
     if op is ops.AND and right.signed == -1:
         return left
+    if right.bits == 0 and op in (ops.AND, ops.MUL):
+        return right
     if not isinstance(left, Const):
         return None
     if op in _WRAPPING:

@@ -47,6 +47,10 @@ class Global(Symbol):
         self.relocations: list[Relocation] = []
         self.read_only = False  # not even the host writes it, so it needs no symbol and LLVM may fold its loads
 
+    @property
+    def is_visible_to_host(self) -> bool:
+        return self.type.space is not Space.SHARED and not self.read_only
+
 
 class Parameter(NamedTuple):
     """A kernel parameter as the host passes it. `ptxc.amdgpu.note` lists the types."""

@@ -57,6 +57,7 @@ class Access(NamedTuple):
     scope: Scope = "gpu"
     invariant: bool = False  # nothing writes there while the kernel runs
     streaming: bool = False
+    bounds: tuple[int, int] | None = None  # the least and the greatest integer that a load can give
 
 
 class Atomic(NamedTuple):

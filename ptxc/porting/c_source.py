@@ -33,7 +33,7 @@ _KERNEL = re.compile(r"__global__\b")
 _ATTRIBUTE = re.compile(r"\b__\w+__\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)")
 _KERNEL_NAME = re.compile(r"[^;{}()#]*?(?<!\w)(\w+)\s*(?:<[^;{}()]*>\s*)?\([^;{}]*\{")
 _SIGNATURE_LIMIT = 8000
-_PYTORCH_HEADERS = ("torch/", "ATen/", "c10/")
+PYTORCH_HEADERS = ("torch/", "ATen/", "c10/")
 
 
 def scan_c(source: Text) -> Scan:
@@ -42,7 +42,7 @@ def scan_c(source: Text) -> Scan:
     scan.includes = [Include(match[2], match[1] == '"') for match in _INCLUDE.finditer(code)]
     uses = list(_library_uses(source, _without_branches(code, on_amd=True)))
     scan.findings = libraries.findings_for(source.path, uses)
-    if any(include.name.startswith(_PYTORCH_HEADERS) for include in scan.includes):
+    if any(include.name.startswith(PYTORCH_HEADERS) for include in scan.includes):
         fix = "nothing to do in a PyTorch extension: on ROCm, `CUDAExtension` renames these calls as it builds"
         scan.findings = [
             finding._replace(severity="note", fix=fix) if finding.severity == "warning" else finding

@@ -14,6 +14,7 @@ from ptxc.diagnostics import Diagnostic, Source
 from ptxc.diagnostics.catalog import binaries, cuda, inputs, ptx
 from ptxc.errors import CompileError
 from ptxc.porting import fatbin, libraries
+from ptxc.porting.c_source import PYTORCH_HEADERS
 from ptxc.porting.findings import BLOCKED_KERNEL, NOT_COMPILED, Finding, Severity, listed
 from ptxc.porting.units import Declared, Outcome, Unit, Verdict
 
@@ -105,7 +106,10 @@ def _symbols(code: CodeObject | None, diagnostics: list[Diagnostic]) -> tuple[st
 def _could_not_try(unit: Unit, error: Diagnostic) -> Finding | None:
     """The finding, where a refusal of the whole unit says nothing about its kernels."""
     severity: Severity = "error"
-    if error.code == cuda.MISSING_INCLUDE.id and not _is_nvidias(error):
+    header = _included_header(error)
+    if header.startswith(PYTORCH_HEADERS):
+        severity, fix = "warning", "this is a PyTorch extension, which ROCm's PyTorch translates and builds itself"
+    elif error.code == cuda.MISSING_INCLUDE.id and not libraries.find("headers", header):
         fix = _GIVE_FLAGS
     elif error.code in _NOT_THE_KERNELS_FAULT or not unit.declared:
         fix = error.help or f"see `ptxc explain {error.code}`"
@@ -120,9 +124,9 @@ def _could_not_try(unit: Unit, error: Diagnostic) -> Finding | None:
     return Finding(NOT_COMPILED, severity, error.message, fix, error.file or unit.path, error.line, error.code, detail)
 
 
-def _is_nvidias(error: Diagnostic) -> bool:
-    header = re.search(r"#\s*include\s*[<\"]([^>\"]+)", error.excerpt or "")
-    return header is not None and libraries.find("headers", header[1]) is not None
+def _included_header(error: Diagnostic) -> str:
+    include = re.search(r"#\s*include\s*[<\"]([^>\"]+)", error.excerpt or "")
+    return include[1] if include else ""
 
 
 def _verdicts(unit: Unit, code: CodeObject | None, diagnostics: list[Diagnostic]) -> list[Verdict]:

@@ -21,7 +21,7 @@ _MESSAGE = re.compile(
     r"|^[ \t-]*(?:description:|LABEL |message\(|name:(?![ \t]*[A-Z_]+[ \t]*$)).*",
     re.M,
 )
-_SUBSTITUTION = re.compile(r"(\$\((?!info|warning|error)[^()]*\)|`[^`]*`)")
+_SUBSTITUTION = re.compile(r"((?<!\\)(?:\$\([^()]*\)|`[^`]*`))")
 # A backslash continues a command, and Docker lets comments and empty lines stand inside one.
 _ARGUMENTS = r"(?P<arguments>(?:\\[ \t]*\n(?:[ \t]*\n)*|" + _QUOTED + r"|[^;&|\n])*+)"
 _INSTALL = re.compile(
@@ -69,7 +69,7 @@ def scan_script(source: Text, kind: str, arches: Sequence[str]) -> Scan:
 
 def _blank_message(match: re.Match[str]) -> str:
     """The commands that a message runs stay."""
-    pieces = _SUBSTITUTION.split(match[0])
+    pieces = _SUBSTITUTION.split(match[0]) if match[0].startswith(("echo", "printf")) else [match[0]]
     return "".join(piece if index % 2 else blanked(piece) for index, piece in enumerate(pieces))
 
 

@@ -43,7 +43,7 @@ def parse_number(text: str) -> Integer | Real:
     if lowered.startswith(("0f", "0d")):
         return Real(int(text[2:], 16), 32 if lowered[1] == "f" else 64)
     if "x" not in lowered and ("." in text or "e" in lowered):
-        return _real(float(text))
+        return real(float(text))
     digits = lowered.removesuffix("u")
     try:
         value = int(digits, 8 if digits[0] == "0" and digits.isdigit() else 0)
@@ -54,7 +54,7 @@ def parse_number(text: str) -> Integer | Real:
     return Integer(value, digits != lowered or value >= _WRAP // 2)
 
 
-def _real(number: float) -> Real:
+def real(number: float) -> Real:
     return Real(float_bits(F64, number), 64)
 
 
@@ -135,9 +135,9 @@ def _real_binary(symbol: str, a: float, b: float) -> Integer | Real:
     if symbol in _COMPARISONS:
         return Integer(int(_COMPARISONS[symbol](a, b)))
     if symbol in _ARITHMETIC:
-        return _real(_ARITHMETIC[symbol](a, b))
+        return real(_ARITHMETIC[symbol](a, b))
     if symbol == "/":
-        return _real(a / b if b else a * math.copysign(math.inf, b))
+        return real(a / b if b else a * math.copysign(math.inf, b))
     raise ConstantError(f"`{symbol}` needs integers")
 
 

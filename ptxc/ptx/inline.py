@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Mapping
 
-from ptxc.diagnostics import Source, Span
+from ptxc.diagnostics import Source
 from ptxc.errors import CompileError
 from ptxc.ir import I1, Builder, Module, Type, Value, Variable
 from ptxc.ptx import syntax
@@ -29,7 +29,7 @@ def lower_asm(b: Builder, module: Module, text: str, registers: Mapping[str, Var
     try:
         body = _parsed(text)
     except CompileError as error:
-        raise _moved(error, b.span) from None
+        raise CompileError(found.moved_to(b.span) for found in error.diagnostics) from None
     scopes = Scopes(lambda name: None)
     for name, variable in registers.items():
         bits = variable.type.bits
@@ -50,13 +50,3 @@ def lower_operation(b: Builder, module: Module, spelling: str, result: Type, *so
     registers = {"%0": Variable(result, "result"), **registers}
     lower_asm(b, module, f"{spelling} {', '.join(registers)};", registers)
     return b.read(registers["%0"])
-
-
-def _moved(error: CompileError, span: Span | None) -> CompileError:
-    from ptxc.diagnostics import Diagnostic, all_codes
-
-    codes = all_codes()
-    return CompileError(
-        Diagnostic.at(codes[found.code], f"in this inline PTX: {found.message}", span, help=found.help)
-        for found in error.diagnostics
-    )

@@ -26,6 +26,7 @@ class Storage(NamedTuple):
     size: int
     element_size: int
     is_param: bool = False
+    first_name: str | None = None  # in its initialiser: a table of functions can stand for their prototype
 
 
 class KernelParameter(NamedTuple):

@@ -28,6 +28,7 @@ class PtxBuilder(Builder):
         super().__init__(function, block)
         self.module = module
         self.scopes = scopes
+        self.return_block: Block | None = None  # inline PTX has none
         self.takes_param_address = False
 
     def error(self, code: Code, message: str, at: Operand | None = None, *, help: str | None = None) -> CompileError:

@@ -111,11 +111,10 @@ class Directive(NamedTuple):
 
 
 class Location(NamedTuple):
-    """`.loc`."""
+    """`.loc`. Each place is a file number, a line and a column."""
 
-    file: int
-    line: int
-    column: int
+    place: tuple[int, int, int]
+    inlined_at: tuple[int, int, int] | None
 
 
 class Signature(NamedTuple):

@@ -99,7 +99,7 @@ def _untyped_number(value: Any, parameter: Parameter) -> bytes:
     if isinstance(value, np.generic):
         if value.itemsize != parameter.size:
             raise UsageError(f"expected {parameter.size} bytes, but a {value.dtype} has {value.itemsize}")
-        return value.tobytes()
+        return bytes(value.tobytes())
     if parameter.type == "bytes":
         raise UsageError("this parameter is a struct: pass bytes, a NumPy record or scalar, or a ctypes structure")
     is_zero = isinstance(value, (int, float)) and value == 0 and math.copysign(1, value) > 0  # the same in every type

@@ -26,7 +26,9 @@ class Launchable(ABC):
         """`kernel[grid, block](*args)` or `kernel[grid, block, stream, shared_bytes](*args)`, as in Numba."""
         if not isinstance(configuration, tuple) or not 2 <= len(configuration) <= 4:
             raise UsageError("a launch is kernel[grid, block](...) or kernel[grid, block, stream, shared_bytes](...)")
-        grid, block, stream, shared_bytes = (*configuration, *(None, 0)[len(configuration) - 2 :])
+        grid, block, *rest = configuration
+        stream = rest[0] if rest else None
+        shared_bytes = rest[1] if len(rest) > 1 else 0
         if isinstance(stream, int) and stream:
             # CUDA's <<< >>> has the two the other way round, and a driver would follow that number as a pointer.
             raise UsageError(

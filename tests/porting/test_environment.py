@@ -157,6 +157,7 @@ def test_one_line_of_a_script(tmp_path, name, text, subject, severity):
         ("run.sh", "docker run rocm/pytorch:latest python train.py --gpus 4"),
         ("run.sh", "export NCCL_DEBUG=INFO PYTORCH_CUDA_ALLOC_CONF=x MY_CUDA_HOME=y"),
         ("run.sh", "conda install -n cuda -c nvidia numpy\ncat nvidia-smi.log"),
+        ("Makefile", "$(info Run `apt install libnccl2` first)"),
         ("run.bat", "REM nvidia-smi"),
         ("ci.yml", "- name: Test without nvidia-smi\n  device: cuda"),
         ("Dockerfile", "FROM rocm/pytorch:latest AS cuda\nFROM cuda"),

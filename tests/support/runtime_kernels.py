@@ -38,7 +38,9 @@ MODULE = (
 }
 
 // The struct is at offset 4, where hip-python's own packing would put it at 8.
-.visible .entry echo(.param .u8 small, .param .align 4 .b8 triple[12], .param .s16 half, .param .f64 real, .param .u64 out)
+.visible .entry echo(
+    .param .u8 small, .param .align 4 .b8 triple[12], .param .s16 half, .param .f64 real, .param .u64 out
+)
 {
     .reg .u32 %r;
     .reg .u64 %out, %wide;

@@ -11,7 +11,7 @@ class BlockAdjacentDifference : public __ptxc::Collective<Value[X * Y * Z]> {
 
     // `Step` is the direction of the neighbour.
     template <int Step, int Items, class Output, class Operation>
-    __PTXC_METHOD void subtract(Value (&input)[Items], Output (&output)[Items], Operation operation, const Value *beyond) {
+    __PTXC_METHOD void subtract(Value (&input)[Items], Output (&output)[Items], Operation operation, Value *beyond) {
         constexpr int inner = Step < 0 ? Items - 1 : 0, outer = Items - 1 - inner;
         this->shared[Block::rank()] = input[inner];
         __syncthreads();

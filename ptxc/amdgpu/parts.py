@@ -1,0 +1,48 @@
+"""A large module in parts that LLVM compiles apart, and so in parallel.
+
+The split depends on the module alone, so the number of workers never changes the bytes.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ptxc.ir import Function, Global, Module, Symbol
+from ptxc.ir.references import References
+
+_PART_INSTRUCTIONS = 3000
+
+
+class Part(NamedTuple):
+    functions: list[Function]
+    globals: list[Global]
+    is_first: bool
+
+
+def size_of(function: Function) -> int:
+    return sum(len(block.insts) for block in function.blocks)
+
+
+def split(module: Module) -> list[Part]:
+    """Each part has its own copy of the device functions that its kernels call."""
+    whole = [Part(module.functions, module.globals, True)]
+    if len(module.kernels) < 2 or sum(map(size_of, module.functions)) < 2 * _PART_INSTRUCTIONS:
+        return whole
+    references = References(module)
+    if references.address_taken:  # a function pointer must mean the same in every kernel
+        return whole
+    groups: list[dict[Symbol, None]] = [references.reached_from(v for v in module.globals if v.is_visible_to_host)]
+    size = 0
+    for kernel in module.kernels:
+        used = references.reached_from([kernel])
+        added = sum(size_of(symbol) for symbol in used if isinstance(symbol, Function) and symbol not in groups[-1])
+        shared = sum(size_of(symbol) for symbol in used if isinstance(symbol, Function) and symbol in groups[-1])
+        if size >= _PART_INSTRUCTIONS and shared < _PART_INSTRUCTIONS:
+            groups.append({})
+            size = shared
+        groups[-1].update(used)
+        size += added
+    return [
+        Part([s for s in group if isinstance(s, Function)], [s for s in group if isinstance(s, Global)], index == 0)
+        for index, group in enumerate(groups)
+    ]

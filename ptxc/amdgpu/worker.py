@@ -1,0 +1,102 @@
+"""The LLVM worker: a script that turns LLVM text into machine code, one request after another.
+
+LLVM reports errors by ending its process, and llvmlite holds a global lock, so it gets a process of its own. Only this
+file imports llvmlite. A message is an 8-byte length and a marshalled tuple.
+"""
+
+from __future__ import annotations
+
+import functools
+import marshal
+import os
+import sys
+import threading
+import time
+from typing import IO, Any
+
+_TRIPLE = "amdgcn-amd-amdhsa"
+
+
+def send(pipe: IO[bytes], message: tuple[Any, ...]) -> None:
+    data = marshal.dumps(message)
+    rest = memoryview(len(data).to_bytes(8, "little") + data)
+    while rest:
+        rest = rest[pipe.write(rest) :]
+
+
+def receive(pipe: IO[bytes]) -> tuple[Any, ...]:
+    """Raises EOFError when the other side has gone."""
+    message: tuple[Any, ...] = marshal.loads(_read(pipe, int.from_bytes(_read(pipe, 8), "little")))
+    return message
+
+
+def _read(pipe: IO[bytes], size: int) -> bytearray:
+    data = bytearray()
+    while len(data) < size:
+        piece = pipe.read(min(size - len(data), 1 << 20))
+        if not piece:
+            raise EOFError
+        data += piece
+    return data
+
+
+@functools.cache
+def _llvm() -> Any:
+    import llvmlite.binding as llvm
+
+    llvm.initialize_all_targets()
+    llvm.initialize_all_asmprinters()
+    return llvm
+
+
+@functools.cache
+def _machine(arch: str, level: int) -> Any:
+    return _llvm().Target.from_triple(_TRIPLE).create_target_machine(cpu=arch, opt=level, reloc="pic", codemodel="small")
+
+
+def generate(text: str, arch: str, level: int, output: str) -> bytes:
+    """`output` is "object", "asm", or "llvm" for the optimised text."""
+    llvm, machine = _llvm(), _machine(arch, level)
+    with (
+        llvm.create_context() as context,
+        llvm.parse_assembly(f'target datalayout = "{machine.target_data}"\n{text}', context) as module,
+        llvm.create_pipeline_tuning_options(speed_level=level) as tuning,
+    ):
+        module.verify()
+        tuning.loop_vectorization = tuning.loop_interleaving = False
+        tuning.slp_vectorization = level > 1
+        with llvm.create_pass_builder(machine, tuning) as builder, builder.getModulePassManager() as passes:
+            passes.run(module, builder)
+        if output == "object":
+            return bytes(machine.emit_object(module))
+        return str(machine.emit_assembly(module) if output == "asm" else module).encode()
+
+
+def _leave_with_parent(parent: int) -> None:
+    """An idle worker sees its pipe close. A busy one would run on if its parent were killed."""
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def serve() -> None:
+    requests, replies = os.fdopen(0, "rb", buffering=0), os.fdopen(os.dup(1), "wb", buffering=0)
+    os.dup2(2, 1)  # whatever LLVM prints must not land among the replies
+    threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
+    _llvm()
+    while True:
+        try:
+            request = receive(requests)
+        except EOFError:
+            os._exit(0)
+        start = time.perf_counter()
+        try:
+            reply = generate(*request), ""
+        except RuntimeError as error:
+            reply = b"", str(error)
+        send(replies, (*reply, time.perf_counter() - start))
+
+
+if __name__ == "__main__":
+    sys.path.append(sys.argv[1])
+    serve()

@@ -1,0 +1,76 @@
+"""The passes, in order. Each is a module with `run(module, target, options)`, and reports problems to the module."""
+
+from __future__ import annotations
+
+import os
+from types import ModuleType
+
+from ptxc.errors import blame
+from ptxc.ir import Module
+from ptxc.job import Job
+from ptxc.passes import (
+    barriers,
+    dead_code,
+    directed_rounding,
+    exits,
+    launch_bounds,
+    native_arithmetic,
+    ordered_accesses,
+    pointers,
+    predication,
+    shared_memory,
+    special_registers,
+    ssa,
+    state_spaces,
+    subnormals,
+    warp,
+)
+from ptxc.targets import Target
+
+PIPELINE: tuple[ModuleType, ...] = (
+    launch_bounds,
+    ssa,
+    predication,
+    dead_code,
+    exits,
+    pointers,
+    state_spaces,
+    directed_rounding,
+    subnormals,
+    native_arithmetic,
+    ordered_accesses,
+    barriers,
+    warp,
+    special_registers,
+    shared_memory,
+)
+# Earlier, later, and why. A test checks the pipeline against it.
+ORDER = (
+    (ssa, predication, "a guarded write becomes a select or a phi of SSA values"),
+    (predication, dead_code, "a guard is no operand, so it would look unused"),
+    (dead_code, pointers, "a dead phi would mix addresses that never meet"),
+    (directed_rounding, subnormals, "its residuals need subnormals, which rules out flush mode"),
+    (subnormals, native_arithmetic, "what is hidden from LLVM is hidden from that analysis too"),
+    (native_arithmetic, special_registers, "a dividend made of thread indices is known to be small"),
+    (launch_bounds, special_registers, "a required block makes %ntid a constant"),
+    (barriers, shared_memory, "barriers take shared memory of their own"),
+)
+
+
+def run_passes(module: Module, target: Target, job: Job) -> None:
+    """PTXC_VERIFY=1, which the tests set, verifies the IR after every pass."""
+    _verify(module, "the front end")
+    for step in PIPELINE:
+        name = step.__name__.rpartition(".")[2]
+        job.time_left()
+        with blame(f"the pass `{name}`"):
+            step.run(module, target, job.options)
+        _verify(module, f"the pass `{name}`")
+
+
+def _verify(module: Module, culprit: str) -> None:
+    if os.environ.get("PTXC_VERIFY"):
+        from ptxc.ir.verifier import verify
+
+        with blame(culprit):
+            verify(module)

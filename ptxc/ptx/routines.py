@@ -1,0 +1,143 @@
+"""A kernel or a device function: its parameters, its directives, and how it returns."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+
+from ptxc.diagnostics import Source, Span
+from ptxc.diagnostics.catalog import ptx as codes
+from ptxc.errors import refuse
+from ptxc.ir import F32, F64, I64, Function, Module, Parameter, Space, Type, Value, ops
+from ptxc.ir.types import integer, pointer
+from ptxc.ptx import syntax
+from ptxc.ptx.bodies import BodyLowering, Surroundings
+from ptxc.ptx.constants import ConstantError, parse_number
+from ptxc.ptx.declarations import from_passed, passing_type, result_type, shape_of, signature_shapes, to_passed
+from ptxc.ptx.names import KernelParameter, Meaning, Register, Scopes, Storage
+from ptxc.ptx.operands import PtxBuilder
+from ptxc.targets import MAX_BLOCK_THREADS
+
+# Advice on NVIDIA's registers and calling convention, which changes no result.
+_ADVICE = (
+    *("maxnreg", "minnctapersm", "maxnctapersm", "noreturn", "pragma"),
+    *("abi_preserve", "abi_preserve_control", "maxclusterrank"),
+)
+_CLUSTER_DIRECTIVES = ("reqnctapercluster", "explicitcluster", "blocksareclusters")
+
+
+def span_of(source: Source, item: syntax.Item) -> Span:
+    return Span(source, item.line, item.column, len(item.name) + isinstance(item, syntax.Directive))
+
+
+def declare_routine(routine: syntax.Routine, name: str, source: Source) -> Function:
+    """The function, with no body yet."""
+    span = span_of(source, routine)
+    if not routine.is_kernel:
+        results, parameters = signature_shapes(routine.signature, span)
+        return Function(name, [passing_type(shape.size) for shape in parameters], result_type(results), span=span)
+    if routine.signature.results:
+        raise refuse(codes.BAD_DECLARATION, "a kernel cannot return a value", span)
+    described = [_kernel_parameter(item, span_of(source, item)) for item in routine.signature.parameters]
+    kernel = Function(name, [type for _, type in described], kernel=True, span=span)
+    kernel.parameters = [parameter for parameter, _ in described]
+    for directive in routine.signature.directives:
+        _apply_directive(kernel, directive, span_of(source, directive))
+    return kernel
+
+
+def _kernel_parameter(declaration: syntax.Declaration, span: Span) -> tuple[Parameter, Type]:
+    shape, words = shape_of(declaration, span), declaration.qualifiers
+    if shape.space != "param" or shape.size == 0:
+        raise refuse(codes.BAD_DECLARATION, "a kernel's parameter is a .param with a size", span)
+    if "ptr" in words and ("shared" in words or "local" in words):
+        raise refuse(codes.UNSUPPORTED_DECLARATION, "the host cannot pass a shared or local pointer", span)
+    plain = shape.is_scalar and shape.size <= 8 and shape.type.ir.kind != "vector"
+    kind = "bytes" if not plain else "pointer" if "ptr" in words and shape.size == 8 else shape.type.name
+    if not plain or shape.align != shape.size:
+        type = pointer(Space.CONST)
+    elif kind == "pointer":
+        type = pointer(Space.GLOBAL)
+    else:
+        type = shape.type.ir if shape.type.ir in (F32, F64) else integer(shape.type.bits)
+    return Parameter(declaration.name, kind, shape.size, shape.align), type
+
+
+def _apply_directive(kernel: Function, directive: syntax.Directive, span: Span) -> None:
+    if directive.name in ("maxntid", "reqntid"):
+        x, y, z = extents = _extents(directive, span)
+        if directive.name == "reqntid":
+            if x * y * z > MAX_BLOCK_THREADS:
+                message = f"a block of {x * y * z} threads is beyond the limit of {MAX_BLOCK_THREADS}"
+                raise refuse(codes.BAD_DECLARATION, message, span)
+            kernel.required_block = extents
+        kernel.max_threads = min(math.prod(kernel.required_block or extents), MAX_BLOCK_THREADS)
+    elif directive.name in _CLUSTER_DIRECTIVES:
+        if not directive.arguments or math.prod(_extents(directive, span)) > 1:
+            raise refuse(codes.CLUSTERS, "thread block clusters are not supported", span)
+    elif directive.name not in _ADVICE:
+        raise refuse(codes.BAD_DECLARATION, f"unknown directive `.{directive.name}`", span)
+
+
+def _extents(directive: syntax.Directive, span: Span) -> tuple[int, int, int]:
+    try:
+        numbers = [parse_number(text) for text in directive.arguments]
+    except ConstantError as error:
+        raise refuse(codes.BAD_CONSTANT, str(error), span) from None
+    extents = [number.value for number in numbers if isinstance(number, syntax.Integer) and number.value > 0]
+    if not 1 <= len(extents) == len(numbers) <= 3:
+        raise refuse(codes.BAD_DECLARATION, f"`.{directive.name}` takes one to three positive integers", span)
+    x, y, z = (*extents, 1, 1)[:3]
+    return x, y, z
+
+
+def lower_routine(
+    module: Module,
+    function: Function,
+    routine: syntax.Routine,
+    surroundings: Surroundings,
+    find: Callable[[str], Meaning | None],
+) -> None:
+    """Give the function its body. `find` looks up module-level names."""
+    assert routine.body is not None
+    b = PtxBuilder(module, function, None, Scopes(find))
+    b.return_block = b.new_block()
+    lowering = BodyLowering(b, surroundings)
+    results = [lowering.declare(declaration) for declaration in routine.signature.results]
+    if function.is_kernel:
+        _bind_kernel_parameters(b, routine)
+    else:
+        for declaration, argument in zip(routine.signature.parameters, function.arguments, strict=True):
+            _receive(b, lowering.declare(declaration), argument)
+    for diagnostic in lowering.lower(routine.body):
+        module.report(function, diagnostic)
+    b.jump(b.return_block)
+    b.block = b.return_block
+    values = [_passed(b, result) for result in results]
+    b.terminate(ops.RETURN, [b.pack(values, function.result)] if len(values) > 1 else values)
+
+
+def _bind_kernel_parameters(b: PtxBuilder, routine: syntax.Routine) -> None:
+    kernel = b.function
+    for declaration, argument, offset in zip(
+        routine.signature.parameters, kernel.arguments, kernel.parameter_offsets(), strict=True
+    ):
+        shape = shape_of(declaration, b.span)
+        value = b.cast(ops.PTRTOINT, argument, I64) if argument.type is pointer(Space.GLOBAL) else argument
+        if not b.scopes.declare(declaration.name, KernelParameter(value, offset, shape.size, shape.element_size)):
+            raise b.error(codes.DUPLICATE, f"two parameters are named `{declaration.name}`")
+
+
+def _receive(b: PtxBuilder, place: object, argument: Value) -> None:
+    if isinstance(place, Register):
+        b.write(place.variable, from_passed(b, argument, place.variable.type))
+    else:
+        assert isinstance(place, Storage)
+        b.store(place.address, argument)
+
+
+def _passed(b: PtxBuilder, place: object) -> Value:
+    if isinstance(place, Register):
+        return to_passed(b, b.read(place.variable))
+    assert isinstance(place, Storage)
+    return b.load(passing_type(place.size), place.address)

@@ -1,0 +1,90 @@
+"""Each kernel is judged by compiling it."""
+
+import json
+
+import pytest
+from support.porting import DATA, HEADER, check, container, image, kernel, write
+
+CLUSTER = "barrier.cluster.arrive;"
+GOOD = "__global__ void good(int* p) { *p = 1; }\n"
+BAD = '__global__ void bad() { asm volatile("barrier.cluster.arrive;"); }\n'
+CALLER = HEADER + ".extern .func helper();\n" + kernel("caller", "call helper;")
+CALLEE = HEADER + ".visible .func helper()\n{\nret;\n}\n"
+PROJECT = {
+    "ptx/mixed.ptx": HEADER + kernel("fine") + kernel("a", CLUSTER) + kernel("b", CLUSTER),
+    "ptx/broken.ptx": HEADER + kernel("typo", "frobnicate;"),
+    "linked/caller.ptx": CALLER,
+    "linked/callee.ptx": CALLEE,
+    "cuda/mixed.cu": GOOD + BAD + "template <class T> __global__ void unused(T* p) {}\n",
+    "cuda/missing.cu": '#include "generated.h"\n__global__ void unknown() {}\n',
+    "cuda/flags.cu": "__global__ void flagged(real* p) { *p = SIZE; }\n",
+    "cuda/extension.cu": "#include <torch/extension.h>\n__global__ void op() {}\n",
+    "cuda/types.h": "typedef float real;\n",
+    "strings.py": f'import os\n\nsource = """\n{GOOD}{BAD}"""\npart = "__global__ void part(T* p) {{}}"\n',
+    "bin/separate.fatbin": container(image(CALLER, compression="lz4")) + container(image(CALLEE)),
+    "bin/sass.fatbin": (DATA / "cuda13-no-ptx.fatbin").read_bytes(),
+}
+
+
+@pytest.fixture(scope="module")
+def report(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("project")
+    entry = {"directory": "cuda", "file": "flags.cu", "arguments": ["nvcc", "-DSIZE=2", "-include", "types.h"]}
+    write(folder, {**PROJECT, "compile_commands.json": json.dumps([entry])})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.chdir(folder)
+        return check(".")
+
+
+def test_each_kernel_has_its_verdict_and_its_place(report):
+    assert {(kernel.place, kernel.name): kernel.status("gfx1200") for kernel in report.kernels} == {
+        ("ptx/mixed.ptx:4", "fine"): "compiles",
+        ("ptx/mixed.ptx:9", "a"): "blocked",
+        ("ptx/mixed.ptx:14", "b"): "blocked",
+        ("ptx/broken.ptx:4", "typo"): "blocked",
+        ("linked/caller.ptx:5", "caller"): "compiles",
+        ("cuda/mixed.cu:1", "good"): "compiles",
+        ("cuda/mixed.cu:2", "bad"): "blocked",
+        ("cuda/flags.cu:1", "flagged"): "compiles",
+        ("strings.py:4", "good"): "compiles",
+        ("strings.py:5", "bad"): "blocked",
+        ("bin/separate.fatbin(unit1.compute_80.ptx):5", "caller"): "compiles",
+        ("bin/sass.fatbin", "store"): "blocked",
+    }
+    assert report.readiness[0].sentence == "6 of 12 kernels compile"
+
+
+def test_blockers_are_ranked_and_placed(report):
+    assert [len(cause.kernels) for cause in report.blockers] == [4, 1, 1]
+    places = {(place.file, place.line) for place in report.blockers[0].places}
+    assert places == {("ptx/mixed.ptx", 11), ("ptx/mixed.ptx", 16), ("cuda/mixed.cu", 2), ("strings.py", 5)}
+
+
+def test_machine_code_is_reported_with_the_flag_that_adds_ptx(report):
+    (finding,) = (finding for finding in report.findings if finding.file == "bin/sass.fatbin")
+    assert "only NVIDIA machine code (sm_80)" in finding.message
+    assert "code=compute_80" in finding.fix
+
+
+def test_what_could_not_be_tried_is_listed_and_not_called_blocked(report):
+    untried = [(each.place, each.severity, each.detail) for each in report.findings if each.rule.category == "inputs"]
+    assert untried == [
+        ("cuda/missing.cu:1", "error", "unknown"),
+        ("cuda/extension.cu:1", "warning", "op"),
+        ("strings.py:7", "warning", "part"),
+        ("cuda/mixed.cu:3", "note", "unused"),
+    ]
+
+
+def test_verdicts_differ_by_architecture(tmp_path):
+    body = ".shared .b8 tile[100000];\n.reg .b32 %r;\nmov.u32 %r, %tid.x;\nst.volatile.shared.u8 [tile+99999], %r;"
+    report = check(write(tmp_path, {"k.ptx": HEADER + kernel("big", body)}), arches=("gfx1200", "gfx950"))
+    assert [row.sentence for row in report.readiness] == ["0 of 1 kernels compile", "1 of 1 kernels compile"]
+    assert report.blockers[0].arches == ["gfx1200"]
+
+
+def test_a_caveat_is_no_blocker(tmp_path):
+    body = ".reg .b32 %r;\n.shared .b32 cell;\nmov.u32 %r, %smid;\nst.volatile.shared.u32 [cell], %r;"
+    report = check(write(tmp_path, {"k.ptx": HEADER + kernel("k", body) + kernel("plain")}))
+    assert report.readiness[0].sentence == "2 of 2 kernels compile (1 with caveats)"
+    assert ([cause.first.line for cause in report.caveats], report.blockers, report.count("error")) == ([8], [], 0)
