@@ -46,12 +46,13 @@ class Disassembler:
         if target.generation >= 11:
             features.append("+real-true16")  # the hardware always reads a 16-bit operand's top bit as "high half"
         self._features = ",".join(features)
+        self._in_process = not os.environ.get("PTXC_OBJDUMP") and _library() is not None
 
     def decode(self, address: int) -> Decoded | None:
         """The instruction at this address, or None where there is none."""
         for section in self._code:
             if 0 <= address - section.address < section.size:
-                if os.environ.get("PTXC_OBJDUMP") or _library() is None:
+                if not self._in_process:
                     return self._listing.get(address)
                 start = section.offset + address - section.address
                 end = min(start + LONGEST_INSTRUCTION, section.offset + section.size)

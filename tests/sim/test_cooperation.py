@@ -62,7 +62,12 @@ def test_moving_values_between_lanes(gpu):
         expected += [value[lane ^ 9], value[lane ^ 7], value[lane ^ 15], value[lane ^ 16]]
     else:
         shifted = np.where(lane > 0, np.roll(value, 1), 7)
-        expected += [shifted, np.roll(value, -1), np.where(row % 2, value[row * 16 - 1], 7), np.where(row > 1, value[31], 7)]
+        expected += [
+            shifted,
+            np.roll(value, -1),
+            np.where(row % 2, value[row * 16 - 1], 7),
+            np.where(row > 1, value[31], 7),
+        ]
     partial = [value[odd][0], (value[odd] > 500).sum(), (value * odd)[lane ^ 1], np.where(odd, value, 7)[lane ^ 1]]
     expected += [np.where(odd, result, 0) for result in partial]
     out = np.zeros((len(expected), width), np.uint32)

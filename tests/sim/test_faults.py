@@ -82,7 +82,9 @@ def test_other_misaligned_accesses_work_unless_checked(arch):
     out, data = words(2), np.arange(8, dtype=np.uint8)
     run(arch, "offset_load", 1, 2, out, data, 3)
     assert out.tolist() == [0x03020100, 0x06050403]
-    assert_at(fault_of(arch, "offset_load", 1, 2, out, data, 3, check=["alignment"]), "misaligned", "vector load", thread=1)
+    assert_at(
+        fault_of(arch, "offset_load", 1, 2, out, data, 3, check=["alignment"]), "misaligned", "vector load", thread=1
+    )
 
 
 @pytest.mark.parametrize("arch", ["gfx1200", "gfx1100", "gfx90a"])

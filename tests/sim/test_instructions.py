@@ -49,6 +49,11 @@ ROWS = {
         ("v_dot4_i32_iu8 v0, v1, v1, 1 neg_lo:[1,0,0]", [0x0000_02FF], 0xFFFF_FF06),
         ("v_dot4_u32_u8 v0, v1, v1, -2 clamp", [0x0000_0002], 0xFFFF_FFFF),
         ("v_dot2_f32_f16 v0, v1, v1, v2 neg_hi:[1,0,0]", [0x4000_4200, 0.5], 5.5),
+        ("v_dot2_f32_f16 v0, v1, v1, v2 op_sel:[1,0,0] op_sel_hi:[0,0,1]", [0x4000_4200, 0.5], 15.5),
+        ("v_dot4_f32_fp8_bf8 v0, v1, v2, v3", [0x0000_4038, 0x0000_3E40, 0.25], 5.25),
+        ("v_add_co_u32 v0, s4, v1, v1 clamp", [0x8000_0001], 0xFFFF_FFFF),
+        ("v_sub_co_u32 v0, s4, v1, v2 clamp; v_add_nc_u32 v0, s4, v0", [3, 5], 1),
+        ("v_mov_b32 v0, 0; v_pk_fmac_f16 v0, 2.0, v1", [0x4200_4000], 0x4600_4400),
         ("v_dot2_f32_bf16 v0, v1, v1, v2", [0x4000_4040, 0.5], 13.5),
         ("v_fma_mixhi_f16 v0, |v1|, v2, 1.0 op_sel:[1,0,0] op_sel_hi:[1,0,0]", [0xC000_0000, 1.5], 0x4400_BBBB),
         ("v_pk_add_f16 v0, v1, 1.0", [0x4000_4000], 0x4000_4200),
@@ -79,8 +84,13 @@ ROWS = {
         ("v_max_f32 v0, v1, v2", [SIGNALLING, 2.0], 0x7FC0_0001),
         ("v_max_f32 v0, v1, v2", [NAN, 2.0], 2.0),
         ("v_add_f16 v0, v1, v1", [0x3C00], 0xAAAA_4000),
-        ("v_add_nc_u32_sdwa v0, sext(v1), v1 dst_sel:BYTE_1 dst_unused:UNUSED_SEXT src0_sel:BYTE_2 src1_sel:BYTE_0", [0xF0_0001], 0xFFFF_F100),
+        (
+            "v_add_nc_u32_sdwa v0, sext(v1), v1 dst_sel:BYTE_1 dst_unused:UNUSED_SEXT src0_sel:BYTE_2 src1_sel:BYTE_0",
+            [0xF0_0001],
+            0xFFFF_F100,
+        ),
         ("v_mov_b32_sdwa v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE src0_sel:BYTE_3", [0x8100_0000], 0x0081_BBBB),
+        ("v_dot2_i32_i16 v0, v1, v1, 1 op_sel:[1,0,0] op_sel_hi:[1,1,1]", [0xFFFE_0007], 0xFFFF_FFF7),
         ("v_dot4c_i32_i8 v0, v1, v1", [0xFF02], FILL + 5),
     ],
     "gfx942": [
@@ -93,6 +103,7 @@ ROWS = {
     ],
     "gfx950": [
         ("v_bitop3_b32 v0, v1, v2, v3 bitop3:0x6c", [0xF0, 0xCC, 0xAA], 0x6C),
+        ("v_cvt_f32_bf16_e64 v0, v1 clamp", [0x4040], 1.0),
         ("v_cvt_pk_bf16_f32 v0, v1, v2", [0x3F80_8000, 0x3F81_8000], 0x3F82_3F80),
         ("v_cvt_pk_fp8_f32 v0, v1, v2", [1.0, -0.0], 0xAAAA_8038),
         ("v_ashr_pk_i8_i32 v0, v1, v2, 4", [0x1000, 0xFFFF_FFE0], 0xAAAA_FE7F),
@@ -102,8 +113,10 @@ REFUSED = [
     ("ds_add_u32 v1, v2 gds", "modifier `gds`"),
     ("v_mov_b32 v0, src_pops_exiting_wave_id", "operand `src_pops_exiting_wave_id`"),
     ("s_getreg_b32 s4, hwreg(HW_REG_TRAPSTS)", "hardware register TRAPSTS"),
-    ("v_add_co_u32 v0, s4, v1, v2 clamp", "modifier `clamp`"),
-    ("v_mov_b32 v0, v200", "register"),
+    ("v_mad_u64_u32 v[4:5], s4, v1, v2, 0 clamp", "modifier `clamp`"),
+    ("global_load_dword_addtid v0, s[4:5]", "this form of `global_load_dword_addtid`"),
+    ("v_mov_b32 v0, v200", "out-of-bounds register v200"),
+    ("v_lshlrev_b64 v[200:201], 1, v[0:1]", "out-of-bounds register v.200:201"),
 ]
 
 

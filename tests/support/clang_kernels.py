@@ -13,7 +13,16 @@ from ptxc.runtime.sim.device import SimDevice
 
 KERNELS = Path(__file__).parents[1] / "sim" / "kernels"
 GENERATIONS = ("gfx1030", "gfx1100", "gfx1150", "gfx1200", "gfx90a", "gfx942", "gfx950")
-_FLAGS = ("-xc++", "-std=c++20", "-O2", "-ffp-contract=off", "-fno-math-errno", "-fwrapv", "-nostdinc", "-fno-exceptions")
+_FLAGS = (
+    "-xc++",
+    "-std=c++20",
+    "-O2",
+    "-ffp-contract=off",
+    "-fno-math-errno",
+    "-fwrapv",
+    "-nostdinc",
+    "-fno-exceptions",
+)
 
 
 def _link(source, flags, folder):

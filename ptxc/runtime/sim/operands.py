@@ -6,8 +6,10 @@ A *kind* is the type that an instruction gives an operand. A reader returns an a
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,24 +25,22 @@ Writer = Callable[[Group, Array], None]
 
 VECTOR, ACCUMULATOR, SCALAR = 0, 1, 2  # register files
 
+_remembered = functools.lru_cache(maxsize=1 << 12)  # the same few operands recur, and short launches mostly decode
 
-class Kind(NamedTuple):
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Kind:
     name: str
     dtype: np.dtype[Any]
     bits: np.dtype[Any]  # the unsigned type of the same width
     constants: str  # the format that an inline constant such as 0.5 takes
-
-    @property
-    def width(self) -> int:
-        return self.dtype.itemsize * 8
-
-    @property
-    def is_float(self) -> bool:
-        return self.dtype.kind == "f"
+    width: int
+    is_float: bool
 
 
 def _kind(name: str, dtype: str, constants: str) -> tuple[str, Kind]:
-    return name, Kind(name, np.dtype(dtype), np.dtype(f"u{np.dtype(dtype).itemsize}"), constants)
+    size = np.dtype(dtype).itemsize
+    return name, Kind(name, np.dtype(dtype), np.dtype(f"u{size}"), constants, 8 * size, dtype.startswith("f"))
 
 
 KINDS = dict(
@@ -79,7 +79,7 @@ class Field(NamedTuple):
 
 LOW_HALF, HIGH_HALF = Field(0, 16), Field(16, 16)
 
-_REGISTER = re.compile(r"(v|a|s|ttmp)(?:(\d+)(?:\.[lh])?|\[(\d+):(\d+)\])")
+REGISTER = re.compile(r"\b(v|a|s|ttmp)(?:(\d+)(?:\.[lh])?|\[(\d+):(\d+)\])")
 _FILES = {"v": (VECTOR, 0), "a": (ACCUMULATOR, 0), "s": (SCALAR, 0), "ttmp": (SCALAR, waves.TTMP)}
 _NAMED = {"m0": Register(SCALAR, waves.M0, 1), "src_scc": Register(SCALAR, waves.SCC, 1)} | {
     name + suffix: Register(SCALAR, first + offset, length)
@@ -100,8 +100,9 @@ _MODIFIED = re.compile(
 )
 
 
+@_remembered
 def find_register(text: str) -> Register | None:
-    if match := _REGISTER.fullmatch(text):
+    if match := REGISTER.fullmatch(text):
         file, base = _FILES[match[1]]
         first = int(match[2] or match[3])
         return Register(file, base + first, int(match[4] or first) - first + 1)
@@ -139,6 +140,7 @@ def word_reader(file: int, number: int) -> Reader:
     return lambda group: group.files[file][number, group.rows]
 
 
+@_remembered
 def bits_reader(text: str, kind: Kind = U32) -> Reader:
     """Reads a whole register as uint32, or a pair as uint64."""
     found = find_register(text)
@@ -159,6 +161,7 @@ def _then(read: Reader, change: Callable[[Array], Array]) -> Reader:
     return lambda group: change(read(group))
 
 
+@_remembered
 def reader(
     text: str,
     kind: Kind = U32,
@@ -229,10 +232,13 @@ def bits_writer(text: str, width: int = 32) -> Writer:
     return write_pair
 
 
+@_remembered
 def writer(text: str, kind: Kind = U32, *, field: Field | None = None, rest: str = "keep") -> Writer:
     """Writes a value, converted to `kind`. The bits outside `field` are kept, "zero"ed or "extend"ed into."""
     write, dtype, bits_type = bits_writer(text, kind.width), kind.dtype, kind.bits
     if field is None and kind.width > 16:
+        if dtype == bits_type:
+            return lambda group, value: write(group, value.astype(dtype, copy=False))
         return lambda group, value: write(group, value.astype(dtype, copy=False).view(bits_type))
     shift, width = field or LOW_HALF
     ones = (1 << width) - 1

@@ -15,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ptxc.demangle import source_name
+from ptxc.runtime.sim import operands
 from ptxc.runtime.sim.arrays import Array, partition
 from ptxc.runtime.sim.dispatch import Dispatch
 from ptxc.runtime.sim.faults import Fault, KernelFault
@@ -131,8 +132,20 @@ class Scheduler:
                 step(group)
         except Fault as fault:
             raise self._locate(fault, group, run, position) from None
+        except (IndexError, ValueError):
+            if missing := self._unallocated_register(run.instructions[position].text):
+                reason = f"out-of-bounds register {missing}: the kernel's descriptor does not allocate it"
+                raise self._locate(Fault("out-of-bounds", reason), group, run, position) from None
+            raise
         self.runs[run] += group.count
         self._waves.clock.cycles += len(run.instructions)
+
+    def _unallocated_register(self, text: str) -> str | None:
+        for match in operands.REGISTER.finditer(text):
+            file, first, length = operands.register(match[0])
+            if file != operands.SCALAR and first + length > len(self._waves.files[file]):
+                return match[0]
+        return None
 
     def _has_looped_enough(self) -> bool:
         self._loops += 1

@@ -139,6 +139,8 @@ def _vector_memory(instruction: Instruction) -> Step:
     family, verb, rest = instruction.name.split("_", 2)
     policies = {policy: instruction.take(policy) for policy in _CACHE_POLICIES}
     texts, offset = list(instruction.operands), instruction.number("offset")
+    if len(texts) < (2 if family == "flat" else 3):  # forms that move data straight to shared memory, or add the lane
+        raise unsupported(f"this form of `{instruction.name}`")
     result = None
     if family == "buffer":
         data = texts.pop(0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -12,7 +13,7 @@ from ptxc.runtime.sim import floats, operands, waves
 from ptxc.runtime.sim.arrays import Array
 from ptxc.runtime.sim.faults import unsupported
 from ptxc.runtime.sim.isa import dpp
-from ptxc.runtime.sim.isa.table import FloatMode, Operation
+from ptxc.runtime.sim.isa.table import Compute, FloatMode, Operation
 from ptxc.runtime.sim.operands import HIGH_HALF, KINDS, LOW_HALF, Field, Kind, Reader, Writer
 from ptxc.runtime.sim.syntax import Instruction
 from ptxc.runtime.sim.waves import Group, Step
@@ -90,10 +91,15 @@ def bind(instruction: Instruction, operation: Operation, permutation: dpp.Permut
     return Bound(evaluate, write_all)
 
 
+@functools.cache
+def _parse_signature(signature: str) -> list[list[tuple[str, str, str]]]:
+    return [[word.partition("@") for word in side.split()] for side in signature.split("<-")]
+
+
 def _match_operands(instruction: Instruction, signature: str) -> tuple[list[tuple[str, str]], list[tuple[str, str]]]:
     """The kind and text of each result and each source."""
-    results, sources = ([word.partition("@") for word in side.split()] for side in signature.split("<-"))
-    written = sum(not implicit for _, _, implicit in results + sources)
+    results, sources = _parse_signature(signature)
+    written = len(results) + len(sources) - signature.count("@")
     texts = list(instruction.operands)
     if len(texts) == written - 1 and sources[-1][0] == "mask":
         texts.append("vcc")  # dual-issue selects do not spell it
@@ -124,28 +130,41 @@ def _result_writer(instruction: Instruction, kind: str, text: str, high: bool) -
     return operands.writer(text, KINDS[kind], field=HIGH_HALF if high or text.endswith(".h") else LOW_HALF, rest=rest)
 
 
-def signature_kinds(operation: Operation) -> tuple[list[Kind | None], list[Kind | None]]:
+@functools.cache
+def _signature_kinds(signature: str) -> tuple[list[Kind | None], list[Kind | None]]:
     """The kinds of the results and the sources, with None for a lane mask."""
-    results, sources = (
-        [KINDS.get(word.partition("@")[0]) for word in side.split()] for side in operation.signature.split("<-")
-    )
+    results, sources = ([KINDS.get(kind) for kind, _, _ in side] for side in _parse_signature(signature))
     return results, sources
 
 
 def evaluator(instruction: Instruction, operation: Operation, readers: Sequence[Reader], *, clamp: bool) -> Evaluate:
-    results, sources = signature_kinds(operation)
+    results, sources = _signature_kinds(operation.signature)
     if any(kind and kind.is_float for kind in results + sources):
         return _float_evaluator(instruction, operation, readers, clamp)
     compute = operation.compute
     if clamp:
         if not operation.saturates or results[0] is None:
             raise unsupported(f"the modifier `clamp` of `{instruction.name}`")
-        limits = np.iinfo(results[0].dtype)
-        return lambda group: compute(*(read(group).astype(np.int64) for read in readers)).clip(limits.min, limits.max)
+        return _saturating_evaluator(compute, readers, results[0], has_carry=len(results) == 2)
+    if len(readers) == 1:
+        read = readers[0]
+        return lambda group: compute(read(group))
     if len(readers) == 2:
         read_a, read_b = readers
         return lambda group: compute(read_a(group), read_b(group))
     return lambda group: compute(*[read(group) for read in readers])
+
+
+def _saturating_evaluator(compute: Compute, readers: Sequence[Reader], kind: Kind, *, has_carry: bool) -> Evaluate:
+    limits = np.iinfo(kind.dtype)
+
+    def evaluate(group: Group) -> Any:
+        result = compute(*(read(group).astype(np.int64) for read in readers))
+        exact = result[0] if has_carry else result
+        clipped = exact.clip(limits.min, limits.max)
+        return (clipped, clipped != exact) if has_carry else clipped
+
+    return evaluate
 
 
 def _denormal_field(mode: int, values: Array) -> int:
@@ -169,7 +188,7 @@ def clamp_to_unit(mode: int, values: Array) -> Array:
 def _float_evaluator(
     instruction: Instruction, operation: Operation, readers: Sequence[Reader], clamp: bool
 ) -> Evaluate:
-    results, sources = signature_kinds(operation)
+    results, sources = _signature_kinds(operation.signature)
     gives_float = results[0] is not None and results[0].is_float
     factor = instruction.number("mul", 1) / instruction.number("div", 1) if gives_float else 1
     clamp = clamp and gives_float  # on a comparison or a conversion to integer it only enables exceptions

@@ -77,7 +77,7 @@ _define_packing("i16")
 _define_packing("u16")
 
 define("s_cvt_hi_f32_f16", "f32 <- f16x2", lambda a: floats.widen(split(a, np.float16)[..., 1]).astype(np.float32))
-define("v_cvt_f32_bf16", "u32 <- bf16", lambda a: a.astype(np.uint32) << 16)
+define("v_cvt_f32_bf16", "f32 <- bf16", floats.from_bfloat)
 define("v_cvt_flr_i32_f32 v_cvt_floor_i32_f32", "i32 <- f32", lambda a: floats.to_integer(np.floor(a), np.int32))
 define(
     "v_cvt_rpi_i32_f32 v_cvt_nearest_i32_f32",

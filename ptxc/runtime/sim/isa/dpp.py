@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -34,7 +34,8 @@ _SOURCES: dict[str, Callable[[Array, Array, int], Array]] = {
 }
 
 
-class Permutation(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Permutation:
     sources: Array  # the lane that each lane reads, or _NONE
     enabled: Array  # by the row and bank masks
     fetch_inactive: bool

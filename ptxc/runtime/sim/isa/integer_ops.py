@@ -143,6 +143,10 @@ def _count_lanes_below(first: int) -> Compute:
     return compute
 
 
+def _subtract_reversed(a: Array, b: Array, borrow: Array | None = None) -> tuple[Array, Array]:
+    return bits.subtract_with_borrow(b, a, borrow)
+
+
 def _shift_and_pack(low: int, high: int) -> Compute:
     return lambda a, b, shift: (a >> (shift & 31)).clip(low, high) & 255 | (b >> (shift & 31)).clip(low, high) << 8
 
@@ -164,12 +168,12 @@ for _sign, _signed in (("i", True), ("u", False)):
         define(f"v_dot{_count}c_{_word}_{_sign}{_width}", f"{_word} <- u32 u32 {_word}@dst", _dot, saturates=True)
 
 _CARRY, _CARRY_IN, _THREE = "u32 mask <- u32 u32", "u32 mask <- u32 u32 mask", "u32 <- u32 u32 u32"
-define("v_add_co_u32", _CARRY, bits.add_with_carry)
-define("v_sub_co_u32", _CARRY, bits.subtract_with_borrow)
-define("v_subrev_co_u32", _CARRY, lambda a, b: bits.subtract_with_borrow(b, a))
-define("v_addc_co_u32 v_add_co_ci_u32", _CARRY_IN, bits.add_with_carry)
-define("v_subb_co_u32 v_sub_co_ci_u32", _CARRY_IN, bits.subtract_with_borrow)
-define("v_subbrev_co_u32 v_subrev_co_ci_u32", _CARRY_IN, lambda a, b, borrow: bits.subtract_with_borrow(b, a, borrow))
+define("v_add_co_u32", _CARRY, bits.add_with_carry, saturates=True)
+define("v_sub_co_u32", _CARRY, bits.subtract_with_borrow, saturates=True)
+define("v_subrev_co_u32", _CARRY, _subtract_reversed, saturates=True)
+define("v_addc_co_u32 v_add_co_ci_u32", _CARRY_IN, bits.add_with_carry, saturates=True)
+define("v_subb_co_u32 v_sub_co_ci_u32", _CARRY_IN, bits.subtract_with_borrow, saturates=True)
+define("v_subbrev_co_u32 v_subrev_co_ci_u32", _CARRY_IN, _subtract_reversed, saturates=True)
 define("v_accvgpr_read_b32 v_accvgpr_write_b32 v_accvgpr_mov_b32", "u32 <- u32", lambda a: a)
 define("v_swap_b32", "u32 u32 <- u32@dst u32@src", lambda a, b: (b, a.copy()))
 define("v_swap_b16", "u16 u16 <- u16@dst u16@src", lambda a, b: (b, a))

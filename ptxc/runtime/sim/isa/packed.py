@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import functools
+import re
 from typing import Any
 
 import numpy as np
 
 from ptxc.runtime.sim import floats, operands
-from ptxc.runtime.sim.arrays import Array, join_words
+from ptxc.runtime.sim.arrays import Array, join_words, split
 from ptxc.runtime.sim.faults import unsupported
 from ptxc.runtime.sim.isa import alu, float_ops, integer_ops
+from ptxc.runtime.sim.isa.conversions import eight_bit_values
 from ptxc.runtime.sim.isa.table import Builders, FloatMode, Operation
 from ptxc.runtime.sim.operands import HIGH_HALF, KINDS, LOW_HALF, Kind, Reader
 from ptxc.runtime.sim.syntax import Instruction
@@ -52,7 +54,10 @@ def _packed(instruction: Instruction) -> Step:
         return alu.evaluator(instruction, operation, readers, clamp=clamp)
 
     low = half(instruction.numbers("op_sel"), instruction.numbers("neg_lo"))
-    high = half(instruction.numbers("op_sel_hi", 1), instruction.numbers("neg_hi"))
+    high_selections = instruction.numbers("op_sel_hi", 1)
+    if name == "v_fmac_f16" and instruction.generation >= 11 and re.fullmatch(r"-?[\d.]+", sources[0]):
+        high_selections[0] = 0  # only here does an inline constant stand for both halves
+    high = half(high_selections, instruction.numbers("neg_hi"))
     write = operands.bits_writer(destination, 2 * kind.width)
 
     def step(group: Group) -> None:
@@ -107,18 +112,34 @@ def _mixed_sign_dot(instruction: Instruction) -> Step:
     return alu.build(instruction, Operation("i32 <- u32 u32 i32", dot, saturates=True))
 
 
-@BUILDERS.define("v_dot2_f32_f16 v_dot2_f32_bf16")
-def _float_dot(instruction: Instruction) -> Step:
-    if "op_sel" in instruction.modifiers:
-        raise unsupported(f"the modifier `op_sel` of `{instruction.name}`")
-    low, high = instruction.numbers("neg_lo"), instruction.numbers("neg_hi")
-    operation = float_ops.TABLE[instruction.name]
-    signs = [low[n] << 15 | high[n] << 31 for n in range(2)]
+@BUILDERS.define("v_dot2_f32_f16 v_dot2_f32_bf16 v_dot2_i32_i16 v_dot2_u32_u16")
+def _pair_dot(instruction: Instruction) -> Step:
+    is_float = instruction.name in float_ops.TABLE
+    operation = (float_ops if is_float else integer_ops).TABLE[instruction.name]
+    low, high = instruction.numbers("op_sel"), instruction.numbers("op_sel_hi", 1)
+    negate_low, negate_high = (instruction.numbers(name) if is_float else [0] * 3 for name in ("neg_lo", "neg_hi"))
+    if low[2] or not high[2]:
+        raise unsupported(f"`op_sel` on the addend of `{instruction.name}`")
+
+    def pair(words: Array, n: int) -> Any:
+        chosen = words >> 16 * low[n] & 0xFFFF | (words >> 16 * high[n] & 0xFFFF) << 16
+        return chosen ^ (negate_low[n] << 15 | negate_high[n] << 31)
 
     def compute(a: Array, b: Array, c: Array) -> Any:
-        return operation.compute(a ^ signs[0], b ^ signs[1], -c if low[2] else c)
+        return operation.compute(pair(a, 0), pair(b, 1), -c if negate_low[2] else c)
 
     return alu.build(instruction, operation._replace(compute=compute))
+
+
+@BUILDERS.define("v_dot4_f32_fp8_fp8 v_dot4_f32_fp8_bf8 v_dot4_f32_bf8_fp8 v_dot4_f32_bf8_bf8")
+def _eight_bit_dot(instruction: Instruction) -> Step:
+    a_values, b_values = (eight_bit_values(name, instruction.machine) for name in instruction.name.split("_")[3:])
+
+    def compute(a: Array, b: Array, c: Array) -> Any:
+        products = floats.widen(a_values[split(a, np.uint8)]) * b_values[split(b, np.uint8)]
+        return (products.sum(axis=-1) + c).astype(np.float32)
+
+    return alu.build(instruction, Operation("f32 <- u32 u32 f32", compute))
 
 
 @BUILDERS.define("v_bitop3_b32 v_bitop3_b16")
