@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from ptxc.amdgpu.bundle import make_bundle, read_code_objects
     from ptxc.amdgpu.code_object import CodeObject
     from ptxc.amdgpu.contents import KernelInfo, Parameter, VariableInfo
+    from ptxc.api import compile, compile_bundle, compile_file
     from ptxc.conformance.case import Case, Output
     from ptxc.runtime.array import DeviceArray
     from ptxc.runtime.backend import DeviceInfo
@@ -49,6 +50,9 @@ _LAZY: dict[str, str] = {
     "Stream": "ptxc.runtime.stream",
     "Variable": "ptxc.runtime.module",
     "VariableInfo": "ptxc.amdgpu.contents",
+    "compile": "ptxc.api",
+    "compile_bundle": "ptxc.api",
+    "compile_file": "ptxc.api",
     "devices": "ptxc.runtime.discovery",
     "make_bundle": "ptxc.amdgpu.bundle",
     "open_device": "ptxc.runtime.discovery",
@@ -80,6 +84,9 @@ __all__ = [
     "Variable",
     "VariableInfo",
     "__version__",
+    "compile",
+    "compile_bundle",
+    "compile_file",
     "devices",
     "make_bundle",
     "open_device",

@@ -19,14 +19,17 @@ class Job:
         *,
         timeout: float | None = None,
         workers: int = 1,
+        use_cache: bool = False,
         on_stage: Callable[[str], None] | None = None,
     ) -> None:
         self.options = options
         self.workers = workers
+        self.use_cache = use_cache
         self.diagnostics: list[Diagnostic] = []  # warnings and notes, and the errors that keep_going passed over
         self.dependencies: list[str] = []  # every file read, for the cache and for depfiles
         self.log: list[str] = []  # what `-v` shows
         self.seconds: dict[str, float] = {}  # by stage, for `--time`
+        self.llvm_seconds = 0.0  # inside LLVM itself, summed over the workers
         self._timeout = timeout
         self._started = time.monotonic()
         self._on_stage = on_stage
@@ -43,12 +46,15 @@ class Job:
     def timed_out(self) -> CompileError:
         return refuse(inputs.TIMED_OUT, f"compilation did not finish within {self._timeout:g} s")
 
+    def show_progress(self, activity: str) -> None:
+        if self._on_stage:
+            self._on_stage(activity)
+
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
         """Time a step. Stages do not nest."""
         self.time_left()
-        if self._on_stage:
-            self._on_stage(name)
+        self.show_progress(name)
         start = time.perf_counter()
         try:
             yield

@@ -11,25 +11,18 @@ from ptxc.errors import CompileError
 from ptxc.ir import Function, Module, Symbol
 from ptxc.ir.references import References
 from ptxc.job import Job
-from ptxc.selection import select_kernels
 
 _OTHER_PLACES_SHOWN = 5
 
 
-def choose_kernels(module: Module, job: Job) -> None:
-    """Keep the kernels that the options name, and settle the front end's problems."""
-    wanted = select_kernels({kernel.name: kernel.source_name for kernel in module.kernels}, job.options.kernels)
-    _settle(module, job, [kernel for kernel in module.kernels if kernel.name in wanted])
-
-
 def settle_problems(module: Module, job: Job) -> None:
     if module.problems:
-        _settle(module, job, module.kernels)
+        settle_front_end(module, job)
 
 
-def _settle(module: Module, job: Job, kernels: Sequence[Function]) -> None:
-    """Raise for the errors that matter or, with keep_going, drop the kernels that they block. Drop all that is unused."""
-    references = References(module)
+def settle_front_end(module: Module, job: Job) -> None:
+    """Raise for the errors that matter or, with keep_going, drop the kernels that they block. Drop what is unused."""
+    references, kernels = References(module), module.kernels
     broken = references.reaching(symbol for symbol, found in module.problems if found.severity == "error")
     kept = [kernel for kernel in kernels if kernel not in broken]
     diagnostics = _grouped(module, references, kernels)

@@ -107,7 +107,9 @@ class BodyWriter:
         return f"call {result} @llvm.{inst.attrs}({self._all_typed(inst.args)})"
 
     def _opaque(self, inst: Inst) -> str:
-        return f'call {type_text(inst.type)} asm "", "=v,0"({self._typed(inst.args[0])}) convergent nounwind memory(none)'
+        return (
+            f'call {type_text(inst.type)} asm "", "=v,0"({self._typed(inst.args[0])}) convergent nounwind memory(none)'
+        )
 
     def _ptradd(self, inst: Inst) -> str:
         base, offset = inst.args
@@ -127,7 +129,9 @@ class BodyWriter:
         if access.ordering == "volatile":
             return f"{verb} volatile {operands}, align {access.align}"
         if access.ordering != "weak":
-            return f"{verb} atomic {operands} {_SCOPES[access.scope]}{_ORDERINGS[access.ordering]}, align {access.align}"
+            return (
+                f"{verb} atomic {operands} {_SCOPES[access.scope]}{_ORDERINGS[access.ordering]}, align {access.align}"
+            )
         text = f"{verb} {operands}, align {access.align}"
         if access.invariant:
             text += ", !invariant.load !{}"
@@ -190,7 +194,8 @@ class BodyWriter:
 
     def _switch(self, inst: Inst) -> str:
         head, *cases = (
-            f"{self._typed(value)}, label {self.names[block]}" for value, block in zip(inst.args, inst.blocks, strict=True)
+            f"{self._typed(value)}, label {self.names[block]}"
+            for value, block in zip(inst.args, inst.blocks, strict=True)
         )
         return f"switch {head} [{' '.join(cases)}]"
 

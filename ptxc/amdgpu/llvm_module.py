@@ -67,7 +67,9 @@ def _function(
         if function.is_kernel
         else (type_text(argument.type) for argument in function.arguments)
     )
-    arguments = ", ".join(f"{type} {writer.names[value]}" for type, value in zip(types, function.arguments, strict=True))
+    arguments = ", ".join(
+        f"{type} {writer.names[value]}" for type, value in zip(types, function.arguments, strict=True)
+    )
     kind = "protected amdgpu_kernel" if function.is_kernel else "internal"
     head = f"define {kind} {type_text(function.result)} @{quoted(function.name)}({arguments}) {attributes} {{"
     return [head, *writer.write(), "}"]

@@ -79,7 +79,13 @@ class Function(Symbol):
     )
 
     def __init__(
-        self, name: str, arguments: Sequence[Type], result: Type = VOID, *, kernel: bool = False, span: Span | None = None
+        self,
+        name: str,
+        arguments: Sequence[Type],
+        result: Type = VOID,
+        *,
+        kernel: bool = False,
+        span: Span | None = None,
     ) -> None:
         super().__init__(name, Space.GENERIC, span)
         self.arguments = [Argument(type) for type in arguments]

@@ -22,7 +22,13 @@ class Type:
     __slots__ = ("bits", "count", "kind", "members", "name", "space")
 
     def __init__(
-        self, name: str, kind: Kind, bits: int, members: tuple[Type, ...] = (), count: int = 1, space: Space = Space.GENERIC
+        self,
+        name: str,
+        kind: Kind,
+        bits: int,
+        members: tuple[Type, ...] = (),
+        count: int = 1,
+        space: Space = Space.GENERIC,
     ) -> None:
         self.name = name
         self.kind = kind

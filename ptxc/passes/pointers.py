@@ -73,7 +73,11 @@ class _Recovery:
         op, args = inst.op, inst.args
         if op is ops.PTRTOINT:
             return args[0] if args[0].type is type else None
-        if op in _RESIZES and args[0].type.bits >= 32 and (type.bits == 32 or self._provenance.role(inst) is type.space):
+        if (
+            op in _RESIZES
+            and args[0].type.bits >= 32
+            and (type.bits == 32 or self._provenance.role(inst) is type.space)
+        ):
             return self._twin(inst, ops.PTRADD, type, [args[0], Const(inst.type, 0)], (0,), exact=False)
         if op is ops.PHI:
             return self._twin(inst, op, type, list(args), tuple(range(len(args))))

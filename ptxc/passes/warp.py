@@ -17,7 +17,13 @@ from ptxc.targets import WARP_SIZE, Target
 
 _TRUE = Const(I1, 1)
 _IDENTITIES = {"add": 0, "or": 0, "xor": 0, "umax": 0, "and": -1, "umin": -1, "smin": 2**31 - 1, "smax": 2**31}
-_BUTTERFLY = (1, 2, 7, 15, 16)  # each partner lies in the other half of a group twice as large; DPP reaches the first four
+_BUTTERFLY = (
+    1,
+    2,
+    7,
+    15,
+    16,
+)  # each partner lies in the other half of a group twice as large; DPP reaches the first four
 
 
 def run(module: Module, target: Target, options: Options) -> None:

@@ -23,4 +23,6 @@ BUILTINS = {
     "__ptxc_frexp_mant": Builtin("amdgcn.frexp.mant", F64, (F64,)),
     "__ptxc_frexp_expf": Builtin("amdgcn.frexp.exp", I32, (F32,)),
     "__ptxc_frexp_exp": Builtin("amdgcn.frexp.exp", I32, (F64,)),
+    "__ptxc_rcp_seed": Builtin("amdgcn.rcp", F64, (F64,)),
+    "__ptxc_rsqrt_seed": Builtin("amdgcn.rsq", F64, (F64,)),
 }

@@ -217,7 +217,9 @@ class _Linker:
             filler = Initialiser(variable, shape, functools.partial(self._address_in_data, unit, variable))
             self._pending.append((variable, lambda: filler.fill(initialiser)))
         first = initialiser.items[0] if isinstance(initialiser, syntax.Braces) and initialiser.items else None
-        return Storage(variable, size, shape.element_size, False, first.text if isinstance(first, syntax.Name) else None)
+        return Storage(
+            variable, size, shape.element_size, False, first.text if isinstance(first, syntax.Name) else None
+        )
 
     def _address_in_data(self, unit: Unit, holder: Global, name: str) -> Symbol:
         try:

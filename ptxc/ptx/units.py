@@ -42,7 +42,9 @@ class Unit:
 
     def _check_header(self, items: list[syntax.Item]) -> None:
         if not items:
-            raise CompileError([Diagnostic.at(inputs.EMPTY, "the input is empty", None)._replace(file=self.source.name)])
+            raise CompileError(
+                [Diagnostic.at(inputs.EMPTY, "the input is empty", None)._replace(file=self.source.name)]
+            )
         header = {item.name: item for item in items if isinstance(item, syntax.Directive)}
         for wanted in ("version", "target"):
             if wanted not in header:

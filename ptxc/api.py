@@ -1,0 +1,135 @@
+"""The functions that compile."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypedDict, Unpack
+
+from ptxc.amdgpu.code_object import CodeObject
+from ptxc.errors import UsageError
+from ptxc.inputs import Inputs
+from ptxc.job import Job
+from ptxc.option_checks import checked_options
+
+Path = str | os.PathLike[str]
+_MOST_JOBS_BY_DEFAULT = 8
+
+
+class CompileOptions(TypedDict, total=False):
+    """The keyword arguments that every function here takes. None, for any of them, means its default."""
+
+    lang: str | None  # "ptx" or "cuda"; by default from the name, or else the content
+    frontend: str  # for CUDA: "auto", "builtin", "clang" or "nvcc"
+    kernels: str | Iterable[str]  # compile only these, by symbol or source name; it instantiates templates too
+    include_dirs: Path | Iterable[Path]
+    defines: Mapping[str, object] | Iterable[str]  # {"N": 256}, or ["N=256"]
+    opt_level: int | None  # 0 to 3; by default chosen by the size of the code
+    fmad: bool  # False keeps every multiplication apart from the addition that follows it
+    fast_math: bool  # nvcc's --use_fast_math
+    cuda_arch: int | str  # what CUDA source sees as __CUDA_ARCH__; 800 by default
+    std: str  # "c++17" by default
+    debug: bool  # line tables
+    keep_going: bool  # leave out the kernels that cannot be compiled, and list them in `.diagnostics`
+    stack_size: int  # bytes for each thread of a kernel with recursion or indirect calls; 8192 by default
+    max_block: int | None  # a promise of no more threads in a block, which frees registers
+    block: int | Iterable[int] | None  # a promise of exactly this block
+    device_memory_atomics: bool  # a promise of no atomics on host or managed memory, which allows native ones
+    jobs: int | None  # processes for a large module; by default the cores, up to 8
+    timeout: float | None  # seconds; past them, a CompileError
+    cache: bool
+
+
+def compile(
+    source: str | bytes, *, arch: str | None = None, name: str = "<source>", **options: Unpack[CompileOptions]
+) -> CodeObject:
+    """Compile PTX, CUDA source, or a binary that embeds PTX. Without `arch`, it is that of the GPU present.
+
+    `name` is what diagnostics call the source, and `#include "..."` looks beside it. Raises `CompileError` for
+    input that is invalid or unsupported. `CompileOptions` lists the other arguments.
+    """
+    job = new_job(arch, options)
+    return build(_text_inputs(source, name, options), job)
+
+
+def compile_file(
+    path: Path | Iterable[Path], *, arch: str | None = None, **options: Unpack[CompileOptions]
+) -> CodeObject:
+    """Like `compile`, for a file, or for a list of files that are linked into one code object."""
+    job = new_job(arch, options)
+    return build(_file_inputs(path, options), job)
+
+
+def compile_bundle(
+    source: str | bytes | os.PathLike[str] | Iterable[Path],
+    *,
+    archs: Iterable[str],
+    name: str = "<source>",
+    **options: Unpack[CompileOptions],
+) -> bytes:
+    """One offload bundle for several architectures. `source` is text, or else a `Path` or a list of files."""
+    from ptxc.amdgpu.bundle import make_bundle
+
+    jobs = new_jobs([archs] if isinstance(archs, str) else archs, options)
+    inputs = _text_inputs(source, name, options) if isinstance(source, (str, bytes)) else _file_inputs(source, options)
+    return make_bundle(build(inputs, job) for job in jobs)
+
+
+def new_job(arch: str | None, options: Mapping[str, Any], on_stage: Callable[[str], None] | None = None) -> Job:
+    rest = {name: value for name, value in options.items() if name not in ("lang", "jobs", "timeout", "cache")}
+    jobs, timeout = options.get("jobs"), options.get("timeout")
+    if jobs is not None and not (isinstance(jobs, int) and jobs > 0):
+        raise UsageError(f"`jobs` is a positive integer, not {jobs!r}")
+    if timeout is not None and not (isinstance(timeout, (int, float)) and timeout > 0):
+        raise UsageError(f"`timeout` is a positive number of seconds, not {timeout!r}")
+    return Job(
+        checked_options(arch, rest),
+        timeout=timeout,
+        workers=jobs or min(_cores(), _MOST_JOBS_BY_DEFAULT),
+        use_cache=options.get("cache") is not False,
+        on_stage=on_stage,
+    )
+
+
+def new_jobs(
+    archs: Iterable[str | None], options: Mapping[str, Any], on_stage: Callable[[str], None] | None = None
+) -> list[Job]:
+    """One for each distinct architecture. They share the time limit."""
+    jobs = [new_job(arch, options, on_stage) for arch in archs]
+    return list({job.options.arch: job for job in jobs}.values())
+
+
+def build(inputs: Inputs, job: Job) -> CodeObject:
+    return translate(inputs, job, "hsaco")
+
+
+def translate(inputs: Inputs, job: Job, emit: str) -> CodeObject:
+    from ptxc import driver
+
+    return CodeObject(
+        driver.translate(inputs, job, emit),
+        diagnostics=[*inputs.warnings, *job.diagnostics],
+        dependencies=dict.fromkeys([*inputs.files, *job.dependencies]),
+    )
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _text_inputs(source: str | bytes, name: str, options: CompileOptions) -> Inputs:
+    if not isinstance(source, (str, bytes, bytearray, memoryview)):
+        hint = "; `compile_file` takes a path" if isinstance(source, os.PathLike) else ""
+        raise UsageError(f"the source is a str or bytes, not {type(source).__name__}{hint}")
+    inputs = Inputs(options.get("lang"))
+    inputs.add(source if isinstance(source, str) else bytes(source), os.fsdecode(name))
+    return inputs
+
+
+def _file_inputs(paths: Path | Iterable[Path], options: CompileOptions) -> Inputs:
+    inputs = Inputs(options.get("lang"))
+    for path in paths if isinstance(paths, Iterable) and not isinstance(paths, (str, bytes)) else [paths]:
+        inputs.add_file(path)
+    if not inputs.files:
+        raise UsageError("there are no files to compile")
+    return inputs

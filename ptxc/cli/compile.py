@@ -1,0 +1,151 @@
+"""`ptxc compile`."""
+
+from __future__ import annotations
+
+import contextlib
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+import click
+
+from ptxc import api
+from ptxc.amdgpu.code_object import CodeObject
+from ptxc.cli.common import format_option, print_json
+from ptxc.cli.compile_options import compile_flags, read_inputs, show_diagnostics
+from ptxc.cli.stage_line import StageLine
+from ptxc.diagnostics import Diagnostic
+from ptxc.diagnostics.render import printable
+from ptxc.errors import CompileError, UsageError
+from ptxc.files import write_atomically
+from ptxc.inputs import Inputs
+from ptxc.job import Job
+
+_STANDARD_STREAM = "-"
+
+
+@click.command("compile")
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@click.option("--arch", "archs", multiple=True, metavar="A", help="Such as gfx1200; several make one offload bundle.")
+@click.option("-o", "--output", metavar="OUT", help="NAME.hsaco by default; text goes to standard output, as with `-`.")
+@click.option("--emit", type=click.Choice(["hsaco", "ir", "llvm", "asm"]), default="hsaco", show_default=True)
+@click.option("--kernel", "kernels", multiple=True, metavar="NAME", help="Only this kernel, or template instance.")
+@click.option("--keep-going", is_flag=True, help="Leave out the kernels that cannot be compiled, and list them.")
+@compile_flags
+@click.option("--timeout", type=float, metavar="SECONDS", help="Give up after this long.")
+@click.option("--depfile", "-MF", metavar="FILE", help="Write a make rule that lists every file read.")
+@click.option("--time", "show_time", is_flag=True, help="Show where the time went.")
+@click.option("-v", "--verbose", is_flag=True, help="Say which front end served, and why.")
+@format_option
+def command(
+    files: Sequence[str],
+    archs: Sequence[str],
+    output: str | None,
+    emit: str,
+    depfile: str | None,
+    show_time: bool,
+    verbose: bool,
+    output_format: str,
+    **options: Any,
+) -> int:
+    """Compile PTX, CUDA source or binaries that embed PTX, and link them into one code object.
+
+    `-` reads standard input. Without --arch, the target is the AMD GPU present.
+    """
+    output = output or _default_output(files[0], emit)
+    _check_output(output, files, emit, output_format)
+    stage_line = StageLine()
+    jobs: list[Job] = []
+    try:
+        jobs = api.new_jobs([name for names in archs for name in names.split(",")] or [None], options, stage_line.show)
+        if emit != "hsaco" and len(jobs) > 1:
+            raise UsageError(f"`--emit {emit}` takes one architecture")
+        inputs = read_inputs(files, options["lang"])
+        with stage_line, contextlib.ExitStack() as restore:
+            gc.disable()  # the IR is many small objects, and nearly all of them live to the end
+            restore.callback(gc.enable)
+            results = [_build(inputs, job, emit) for job in jobs]
+    except CompileError as error:
+        if output_format == "text":
+            raise
+        _print_report(None, jobs, error.diagnostics)
+        return error.exit_status
+    finally:
+        _show_log(jobs, verbose, show_time)
+    _write(output, results[0].hsaco if len(results) == 1 else _bundle(results))
+    if depfile:
+        _write(depfile, _make_rule(output, [path for result in results for path in result.dependencies]))
+    diagnostics = [found for result in results for found in result.diagnostics]
+    if output_format == "json":
+        _print_report(output, jobs, diagnostics)
+    else:
+        show_diagnostics(diagnostics)
+    return 0
+
+
+def _default_output(first: str, emit: str) -> str:
+    if emit != "hsaco" or first == _STANDARD_STREAM:
+        return _STANDARD_STREAM
+    return os.path.splitext(os.path.basename(first))[0] + ".hsaco"
+
+
+def _check_output(output: str, files: Sequence[str], emit: str, output_format: str) -> None:
+    if output != _STANDARD_STREAM:
+        if os.path.exists(output) and any(os.path.isfile(name) and os.path.samefile(name, output) for name in files):
+            raise UsageError(f"the output `{output}` would overwrite an input: name another with -o")
+    elif output_format == "json":
+        raise UsageError("the JSON report takes standard output: name a file with -o")
+    elif emit == "hsaco" and sys.stdout.isatty():
+        raise UsageError("a code object is not for the terminal: name a file with -o, or redirect the output")
+
+
+def _build(inputs: Inputs, job: Job, emit: str) -> CodeObject:
+    """Text travels in a CodeObject too, for its diagnostics and dependencies."""
+    return api.build(inputs, job) if emit == "hsaco" else api.translate(inputs, job, emit)
+
+
+def _bundle(results: Sequence[CodeObject]) -> bytes:
+    from ptxc.amdgpu.bundle import make_bundle
+
+    return make_bundle(results)
+
+
+def _write(path: str, data: bytes) -> None:
+    if path == _STANDARD_STREAM:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+        return
+    try:
+        write_atomically(path, data)
+    except OSError as error:
+        raise click.ClickException(f"cannot write `{path}`: {error.strerror}") from None
+
+
+def _make_rule(output: str, dependencies: Sequence[str]) -> bytes:
+    def escaped(path: str) -> str:
+        return path.replace("$", "$$").replace("#", "\\#").replace(" ", "\\ ")
+
+    return os.fsencode(" \\\n  ".join([f"{escaped(output)}:", *map(escaped, dict.fromkeys(dependencies))]) + "\n")
+
+
+def _show_log(jobs: Sequence[Job], verbose: bool, show_time: bool) -> None:
+    for job in jobs:
+        lines = list(job.log) if verbose else []
+        if show_time:
+            lines += [f"{stage:>8} {1000 * seconds:9.1f} ms" for stage, seconds in job.seconds.items()]
+            lines.append(f"{'total':>8} {1000 * sum(job.seconds.values()):9.1f} ms")
+        for line in lines:
+            click.echo(printable(f"{job.options.arch}: {line}" if len(jobs) > 1 else line), err=True)
+
+
+def _print_report(output: str | None, jobs: Sequence[Job], diagnostics: Sequence[Diagnostic]) -> None:
+    print_json(
+        {
+            "output": output,
+            "archs": [job.options.arch for job in jobs],
+            "diagnostics": [found.to_json() for found in dict.fromkeys(diagnostics)],
+            "seconds": {job.options.arch: job.seconds for job in jobs},
+        }
+    )

@@ -1,0 +1,57 @@
+"""The flags that decide how a source is compiled. Each is named as its keyword in `ptxc.compile`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from ptxc.diagnostics import Diagnostic, render_all
+from ptxc.inputs import LANGUAGES, Inputs
+from ptxc.option_checks import FRONT_ENDS, STANDARDS
+from ptxc.source_text import MAX_SOURCE_BYTES
+
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+_FLAGS = (
+    click.option("--lang", type=click.Choice(LANGUAGES), help="By default from the file's name, or else its content."),
+    click.option("--frontend", type=click.Choice(FRONT_ENDS), help="For CUDA source.  [default: auto]"),
+    click.option("-I", "include_dirs", multiple=True, metavar="DIR", help="Look for included files here."),
+    click.option("-D", "defines", multiple=True, metavar="X[=Y]", help="Define a macro."),
+    click.option("-O", "opt_level", type=click.IntRange(0, 3), metavar="N", help="Optimisation level, 0 to 3."),
+    click.option("-g", "debug", is_flag=True, help="Keep line tables."),
+    click.option("-j", "--jobs", type=click.IntRange(min=1), metavar="N", help="Processes for a large module."),
+    click.option("--fmad", type=bool, default=True, metavar="true|false", help="Fuse multiplications with additions."),
+    click.option("--use-fast-math", "--use_fast_math", "fast_math", is_flag=True, help="As nvcc's."),
+    click.option("--cuda-arch", metavar="N", help="What CUDA source sees as __CUDA_ARCH__.  [default: 800]"),
+    click.option("--std", type=click.Choice(STANDARDS), help="[default: c++17]"),
+    click.option("--stack-size", type=int, metavar="BYTES", help="For each thread of a recursive kernel."),
+    click.option("--max-block", type=int, metavar="N", help="Promise at most N threads a block, to free registers."),
+    click.option(
+        "--device-memory-atomics", is_flag=True, help="Promise no atomics on host or managed memory, for native ones."
+    ),
+    click.option("--cache/--no-cache", default=True, help="Use the compilation cache."),
+)
+
+
+def compile_flags(command: _Command) -> _Command:
+    for flag in reversed(_FLAGS):
+        command = flag(command)
+    return command
+
+
+def read_inputs(files: Sequence[str], lang: str | None) -> Inputs:
+    """`-` is standard input."""
+    inputs = Inputs(lang)
+    for name in files:
+        if name == "-":
+            inputs.add(sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1), "<stdin>")
+        else:
+            inputs.add_file(name)
+    return inputs
+
+
+def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:
+    if text := render_all(dict.fromkeys(diagnostics)):
+        click.echo(text, err=True)

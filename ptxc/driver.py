@@ -1,0 +1,48 @@
+"""Source to code object, on one screen."""
+
+from __future__ import annotations
+
+from ptxc.amdgpu import worker_pool
+from ptxc.diagnostics import Diagnostic
+from ptxc.diagnostics.catalog import inputs as codes
+from ptxc.errors import blame
+from ptxc.inputs import Inputs
+from ptxc.ir import Module
+from ptxc.job import Job
+from ptxc.problems import settle_front_end, settle_problems
+from ptxc.targets import find_target
+
+
+def translate(inputs: Inputs, job: Job, emit: str = "hsaco") -> bytes:
+    """`emit` is "hsaco", or "ir", "llvm" or "asm" for text."""
+    target = find_target(job.options.arch)
+    if emit != "ir":
+        worker_pool.warm_up()  # first of all, so that LLVM loads while we do
+    from ptxc.amdgpu import backend
+    from ptxc.passes import run_passes
+
+    with blame("the front end"):
+        module = _front_end(inputs, job)
+        settle_front_end(module, job)
+    with job.stage("passes"):
+        run_passes(module, target, job)
+        settle_problems(module, job)
+    if not module.kernels:
+        warning = Diagnostic.at(codes.NO_KERNELS, "the input defines no kernel", None)
+        job.diagnostics.append(warning._replace(file=inputs.sources[0].name))
+    with blame("the back end"):
+        if emit == "ir":
+            from ptxc.ir.printer import print_module
+
+            return print_module(module).encode()
+        return backend.code_object(module, target, job) if emit == "hsaco" else backend.text(module, target, job, emit)
+
+
+def _front_end(inputs: Inputs, job: Job) -> Module:
+    if inputs.cuda:
+        from ptxc.cuda import frontend as cuda
+
+        return cuda.translate(inputs.cuda, job, inputs.ptx)
+    from ptxc.ptx import frontend as ptx
+
+    return ptx.translate(inputs.ptx, job)
