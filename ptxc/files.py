@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import stat
+import sys
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
@@ -34,7 +35,10 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
 def cache_folder() -> str:
     """The folder for everything that can be made again. It may not exist, or be writable."""
     if chosen := os.environ.get("PTXC_CACHE_DIR"):
-        return chosen
-    import platformdirs
-
-    return platformdirs.user_cache_dir("ptxc", appauthor=False)
+        return os.path.expanduser(chosen)
+    # Where platformdirs would put it. Importing that takes three times as long as all of a cache hit may.
+    if sys.platform == "win32":
+        return os.path.join(os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local"), "ptxc", "Cache")
+    if os.path.isabs(standard := os.environ.get("XDG_CACHE_HOME", "")):
+        return os.path.join(standard, "ptxc")
+    return os.path.expanduser("~/Library/Caches/ptxc" if sys.platform == "darwin" else "~/.cache/ptxc")

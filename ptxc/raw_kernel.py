@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import inspect
 import threading
 from collections.abc import Sequence
 from typing import Any
@@ -84,7 +83,7 @@ def _device_of(values: list[object]) -> Device | str | None:
 
 def _check_options(options: dict[str, Any], specialize: bool) -> None:
     """Now, because the first launch may be far from the line that has the mistake."""
-    known = inspect.signature(api.compile).parameters
+    known = {"name", *api.CompileOptions.__annotations__}
     ours = {"arch": "the device", "kernels": "the kernel's name", **({"block": "each launch"} if specialize else {})}
     for name in options:
         if name in ours:

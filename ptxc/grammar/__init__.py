@@ -22,7 +22,7 @@ _HERE = os.path.dirname(__file__)
 _DIGEST_BYTES = 32
 
 
-def _folders() -> Iterator[str]:
+def folders() -> Iterator[str]:
     yield os.path.join(_HERE, "__pycache__")
     yield os.path.join(cache_folder(), "derived")
 
@@ -30,13 +30,13 @@ def _folders() -> Iterator[str]:
 def remembered(name: str, key: str, build: Callable[[], bytes]) -> bytes:
     """What `build` returns, from disk if it was stored for the same `key`, which must cover all that it depends on."""
     file_name = f"{name}-{hashlib.sha256(f'{sys.version} {key}'.encode()).hexdigest()[:24]}.bin"
-    for folder in _folders():
+    for folder in folders():
         with contextlib.suppress(OSError), open(os.path.join(folder, file_name), "rb") as file:
             digest, data = file.read(_DIGEST_BYTES), file.read()
             if hashlib.sha256(data).digest() == digest:
                 return data
     data = build()
-    for folder in _folders():
+    for folder in folders():
         with contextlib.suppress(OSError):
             os.makedirs(folder, exist_ok=True)
             write_atomically(os.path.join(folder, file_name), hashlib.sha256(data).digest() + data)

@@ -1,0 +1,43 @@
+"""Child processes and their scratch folders, made so that another thread may fork at any moment."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import shutil
+import subprocess
+import tempfile
+import threading
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+# While a child is being started, we hold its ends of the pipes too. A fork then would keep them open in a process that
+# knows nothing of them, and we would wait for the end of the child's output until that process had exited.
+_starting = threading.RLock()
+
+
+def _renew_lock() -> None:
+    global _starting
+    _starting = threading.RLock()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(
+        before=lambda: _starting.acquire(), after_in_parent=lambda: _starting.release(), after_in_child=_renew_lock
+    )
+
+
+def start(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
+    with _starting:
+        return subprocess.Popen(command, **options)
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[str]:
+    """Unlike `TemporaryDirectory`, it is not removed when a forked process exits."""
+    folder, owner = tempfile.mkdtemp(prefix="ptxc-"), os.getpid()
+    try:
+        yield folder
+    finally:
+        if os.getpid() == owner:
+            shutil.rmtree(folder, ignore_errors=True)
