@@ -188,7 +188,8 @@ def probe(spelling, *, constants=None, literal=None, wide=False, mixed_chain=Fal
         inputs["flag"] = "b32", Dice("flag").array(threads, np.uint32) % 2
         outputs["carry"] = "b32", Output(unwritten(threads, np.uint32))
     notes = [f"{'abcxy'[index]}={value:#x}" for index, value in constants.items()]
-    notes += [f"{literal:#04x}"] * (literal is not None) + ["wide"] * wide + ["mixed chain"] * mixed_chain
+    notes += [] if literal is None else [f"{literal:#04x}"]
+    notes += ["wide"] * wide + ["mixed chain"] * mixed_chain
     notes += ["3 operands"] * (m["opcode"] in ("min", "max") and len(sources) == 3)
     name = spelling.text + (f" ({' '.join(notes)})" if notes else "")
     target, group = semantics.target_for(m, len(sources)), "ftz" if "ftz" in m else ""

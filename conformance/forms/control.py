@@ -56,7 +56,13 @@ UNWRITTEN = unwritten(THREADS, np.uint32)
 def cases():
     yield from pack("control", branches(), size=1)
     yield from pack("control", calls_and_exits(), size=1)
-    idle = ("nanosleep.u32 20", "pmevent 1", "pmevent.mask 3", "griddepcontrol.launch_dependents", "griddepcontrol.wait")
+    idle = (
+        "nanosleep.u32 20",
+        "pmevent 1",
+        "pmevent.mask 3",
+        "griddepcontrol.launch_dependents",
+        "griddepcontrol.wait",
+    )
     yield from pack("control", [probe(text.split()[0], f"{text}; mov.b32 %d, %a;", A) for text in idle])
 
 
@@ -69,7 +75,9 @@ def probe(name, code, reference, declarations=""):
 def branches():
     yield probe("bra", f"{ODD} mov.b32 %d, %a; @!%p bra done; not.b32 %d, %a; done:", np.where(A % 2, ~A, A))
     yield probe("bra.uni", "mov.b32 %d, %a; bra.uni done; mov.b32 %d, 0; done:", A)
-    yield probe("@p", f"{ODD} mov.b32 %d, 9; @%p add.u32 %d, %a, 1; @!%p sub.u32 %d, %d, %a;", np.where(A % 2, A + 1, 9 - A))
+    yield probe(
+        "@p", f"{ODD} mov.b32 %d, 9; @%p add.u32 %d, %a, 1; @!%p sub.u32 %d, %d, %a;", np.where(A % 2, A + 1, 9 - A)
+    )
     counting = "mov.b32 %d, 0; mov.b32 %n, %a; again: shr.u32 %n, %n, 1; add.u32 %d, %d, 1; setp.gt.u32 %p, %n, %t;"
     steps = [next(n for n in range(1, 33) if int(a) >> n <= t) for t, a in enumerate(A)]
     yield probe("bra (loop)", f"{counting} @%p bra again;", steps)
@@ -87,9 +95,14 @@ def branches():
 def calls_and_exits():
     yield probe("call.uni", "call.uni (%d), twice, (%a);", 2 * A, FUNCTIONS)
     yield probe("call (early ret)", "call (%d), halved_if_even, (%a);", np.where(A % 2, A, A // 2), FUNCTIONS)
-    yield probe("call (guarded)", f"{ODD} mov.b32 %d, 3; @%p call (%d), flipped, (%a);", np.where(A % 2, ~A, 3), FUNCTIONS)
+    yield probe(
+        "call (guarded)", f"{ODD} mov.b32 %d, 3; @%p call (%d), flipped, (%a);", np.where(A % 2, ~A, 3), FUNCTIONS
+    )
     chosen = f".reg .b64 %f, %g; {ODD} mov.u64 %f, twice; mov.u64 %g, flipped; selp.b64 %f, %f, %g, %p;"
-    for name, known in (("prototype", ".callprototype (.reg .b32 _) _ (.reg .b32 _)"), ("list", ".calltargets twice, flipped")):
+    for name, known in (
+        ("prototype", ".callprototype (.reg .b32 _) _ (.reg .b32 _)"),
+        ("list", ".calltargets twice, flipped"),
+    ):
         code = f"{chosen}\nknown: {known};\ncall (%d), %f, (%a), known;"
         yield probe(f"call (indirect, {name})", code, np.where(A % 2, 2 * A, ~A), FUNCTIONS)
     recursive = """.param .b32 in; .param .b32 out; and.b32 %n, %a, 7; st.param.b32 [in], %n;

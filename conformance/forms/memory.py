@@ -176,4 +176,6 @@ def cache_advice(spelling):
     steps = (advice, store) if m["opcode"] == "discard" else (store, advice)
     code = "\n".join([".reg .b64 %at; mad.wide.u32 %at, %t, 128, %m;", *steps, load])
     lines = Output(np.zeros((len(values), 128), np.uint8), mask=False)
-    return Probe(spelling.text, code, {"a": ("b32", values)}, {"d": ("b32", expecting(values))}, {"m": lines}, threads=4)
+    return Probe(
+        spelling.text, code, {"a": ("b32", values)}, {"d": ("b32", expecting(values))}, {"m": lines}, threads=4
+    )

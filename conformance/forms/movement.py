@@ -18,9 +18,16 @@ SPACES = ("global", "shared", "local", "const")
 
 
 def cases():
-    for grid, block in (((3, 1, 1), (256, 1, 1)), ((2, 3, 2), (5, 3, 7)), ((1, 2, 1), (32, 32, 1)), ((2, 1, 3), (2, 1, 39))):
+    for grid, block in (
+        ((3, 1, 1), (256, 1, 1)),
+        ((2, 3, 2), (5, 3, 7)),
+        ((1, 2, 1), (32, 32, 1)),
+        ((2, 1, 3), (2, 1, 39)),
+    ):
         yield special_registers(grid, block)
-    yield from pack("movement", [packing(whole, parts) for whole in (16, 32, 64, 128) for parts in (2, 4) if whole > 4 * parts])
+    yield from pack(
+        "movement", [packing(whole, parts) for whole in (16, 32, 64, 128) for parts in (2, 4) if whole > 4 * parts]
+    )
     conversions = [one for form in forms_of("cvta") for one in every_spelling(form) if "to" in one.modifiers]
     yield from pack("movement", [round_trip(one.modifiers["SPACE"]) for one in conversions])
     tests = [one for form in forms_of("isspacep") for one in every_spelling(form)]

@@ -145,9 +145,13 @@ def reductions(spelling, situation):
     if operation in ("and", "or"):
         values = np.uint32(1) << values % 32
         values = ~values if operation == "and" else values
-    combine = {"add": np.add, "min": np.minimum, "max": np.maximum}.get(operation) or getattr(np, f"bitwise_{operation}")
+    combine = {"add": np.add, "min": np.minimum, "max": np.maximum}.get(operation) or getattr(
+        np, f"bitwise_{operation}"
+    )
     reference = np.array([int(combine.reduce(values[threads])) % 2**32 for threads in peers(situation)])
-    yield probe(spelling.text, situation, statement_for(spelling, "%d, %a")[0], {"a": ("b32", values)}, {"d": reference})
+    yield probe(
+        spelling.text, situation, statement_for(spelling, "%d, %a")[0], {"a": ("b32", values)}, {"d": reference}
+    )
 
 
 def elections(spelling, situation):

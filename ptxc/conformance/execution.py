@@ -41,7 +41,9 @@ def attempt(setup: Setup, trial: Trial) -> Attempt:
     except Exception as error:  # one broken case must not hide the others
         _open.cache_clear()
         result = failure(trial.name, error)
-    return Attempt(result._replace(seconds=round(time.monotonic() - started, 3)), buffers if setup.keeps_outputs else {})
+    return Attempt(
+        result._replace(seconds=round(time.monotonic() - started, 3)), buffers if setup.keeps_outputs else {}
+    )
 
 
 def failure(name: str, error: Exception) -> Result:

@@ -31,7 +31,9 @@ def checks_for(output: Output, label: str, position: int, recorded: bytes | None
     if initial.dtype.name not in _TYPES:
         raise UsageError(f"an output holds integers or floats, not {initial.dtype}: pass a `.view()` of it")
     if output.unordered and (output.mask is not None or np.ndim(output.atol)):  # type: ignore[arg-type]
-        raise UsageError("an unordered output has no fixed positions, so it takes neither a mask nor an array as `atol`")
+        raise UsageError(
+            "an unordered output has no fixed positions, so it takes neither a mask nor an array as `atol`"
+        )
     expectations = {}
     if output.reference is not None:
         expectations["reference"] = _spread(output.reference, initial, "reference")

@@ -79,7 +79,9 @@ def compare(check: Check, got: bytes) -> tuple[list[Mismatch], Deviation | None]
             closest, largest_share = index, error / bounds[index]
 
     def mismatch(index: int) -> Mismatch:
-        shown = _show(expected[index], expected_type) if bounds is None else f"{expected[index]!r} ± {bounds[index]:.3g}"
+        shown = (
+            _show(expected[index], expected_type) if bounds is None else f"{expected[index]!r} ± {bounds[index]:.3g}"
+        )
         given, found = _operands(check.operands, index, len(actual)), _show(actual[index], check.type)
         return Mismatch(check.label, check.against, len(wrong), len(actual), index, given, found, shown)
 

@@ -87,6 +87,14 @@ class Dice:
         size = int(np.prod(shape)) * np.dtype(dtype).itemsize
         return np.frombuffer(self.bits(8 * size).to_bytes(size, "little"), dtype).reshape(shape).copy()
 
+    def integers(self, shape: int | tuple[int, ...], low: int, high: int, dtype: Any = np.int32) -> NDArray[Any]:
+        """Both ends included."""
+        return (self.array(shape, np.uint32).astype(np.int64) % (high - low + 1) + low).astype(dtype)
+
+    def uniform(self, shape: int | tuple[int, ...], low: float, high: float, dtype: Any = np.float32) -> NDArray[Any]:
+        fractions = (self.array(shape, np.uint64) >> 11) * 2.0**-53
+        return (low + (high - low) * fractions).astype(dtype)
+
 
 def tuples(types: Sequence[str], count: int) -> list[list[int]]:
     """A column of `count` operands for each type. The first rows pair every edge with every other."""

@@ -76,7 +76,16 @@ def _causes(entry: Entry, trial: Trial) -> list[object]:
     options = sorted((name, value) for name, value in entry.case.options.items() if name != "include_dirs")
     arguments = map(_argument_bytes, launch.arguments)
     variables = [part for pair in sorted(launch.variables.items()) for part in pair]
-    return [program.text, options, launch.kernel, launch.grid, launch.block, launch.shared_bytes, *arguments, *variables]
+    return [
+        program.text,
+        options,
+        launch.kernel,
+        launch.grid,
+        launch.block,
+        launch.shared_bytes,
+        *arguments,
+        *variables,
+    ]
 
 
 def _argument_bytes(value: Any) -> object:

@@ -178,7 +178,9 @@ def _transfer(opcode: str, position: int, type: str, names: list[str]) -> list[s
     for index, name in enumerate(names):
         address = f"[%_at+{index * size}]"
         if type != "pred":
-            lines.append(f"{opcode}.global.{type} " + (f"{name}, {address};" if opcode == "ld" else f"{address}, {name};"))
+            lines.append(
+                f"{opcode}.global.{type} " + (f"{name}, {address};" if opcode == "ld" else f"{address}, {name};")
+            )
         elif opcode == "ld":
             lines.append(f"ld.global.u8 %_r0, {address}; setp.ne.u32 {name}, %_r0, 0;")
         else:

@@ -54,7 +54,9 @@ def load_suite(path: str | os.PathLike[str] | None = None) -> Suite:
     if not chosen.exists():
         raise UsageError(f"there is no suite at {path}")
     if chosen.is_file() and chosen.suffix != ".py":
-        raise UsageError(f"{path} is not a case file: a suite is a .py file that defines `cases()`, or a folder of them")
+        raise UsageError(
+            f"{path} is not a case file: a suite is a .py file that defines `cases()`, or a folder of them"
+        )
     root = _root_of(chosen)
     entries: dict[str, Entry] = {}
     for file in _case_files(chosen) if chosen.is_dir() else [chosen]:
@@ -84,7 +86,11 @@ def _matches(entry: Entry, pattern: str) -> bool:
 def _root_of(chosen: Path) -> Path:
     """A part of a suite keeps the names and the recordings that it has in the whole."""
     folder = chosen if chosen.is_dir() else chosen.parent
-    return next((above for above in (folder, *folder.parents) if any(above.glob("recordings/*.recording"))), folder)
+    return next(filter(_is_root, (folder, *folder.parents)), folder)
+
+
+def _is_root(folder: Path) -> bool:
+    return any(folder.glob("recordings/*.recording")) or folder in map(Path.resolve, _OWN_SUITES)
 
 
 def _case_files(folder: Path) -> Iterator[Path]:
