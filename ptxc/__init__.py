@@ -8,6 +8,8 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING
 
+from ptxc.amdgpu.code_object import CodeObject
+from ptxc.api import compile, compile_bundle, compile_file
 from ptxc.diagnostics import Diagnostic
 from ptxc.errors import (
     CodeObjectError,
@@ -23,36 +25,36 @@ from ptxc.version import __version__
 
 if TYPE_CHECKING:
     from ptxc.amdgpu.bundle import make_bundle, read_code_objects
-    from ptxc.amdgpu.code_object import CodeObject
     from ptxc.amdgpu.contents import KernelInfo, Parameter, VariableInfo
-    from ptxc.api import compile, compile_bundle, compile_file
     from ptxc.conformance.case import Case, Output
+    from ptxc.raw_kernel import RawKernel
     from ptxc.runtime.array import DeviceArray
     from ptxc.runtime.backend import DeviceInfo
     from ptxc.runtime.device import Device
     from ptxc.runtime.discovery import devices, open_device
     from ptxc.runtime.module import Kernel, Module, Variable
+    from ptxc.runtime.staging import In, InOut, Out
     from ptxc.runtime.stream import Event, Stream
 
 # Loaded on first use, so that `import ptxc` pays for neither NumPy, Lark nor LLVM.
 _LAZY: dict[str, str] = {
     "Case": "ptxc.conformance.case",
-    "CodeObject": "ptxc.amdgpu.code_object",
     "Device": "ptxc.runtime.device",
     "DeviceArray": "ptxc.runtime.array",
     "DeviceInfo": "ptxc.runtime.backend",
     "Event": "ptxc.runtime.stream",
+    "In": "ptxc.runtime.staging",
+    "InOut": "ptxc.runtime.staging",
     "Kernel": "ptxc.runtime.module",
     "KernelInfo": "ptxc.amdgpu.contents",
     "Module": "ptxc.runtime.module",
+    "Out": "ptxc.runtime.staging",
     "Output": "ptxc.conformance.case",
     "Parameter": "ptxc.amdgpu.contents",
+    "RawKernel": "ptxc.raw_kernel",
     "Stream": "ptxc.runtime.stream",
     "Variable": "ptxc.runtime.module",
     "VariableInfo": "ptxc.amdgpu.contents",
-    "compile": "ptxc.api",
-    "compile_bundle": "ptxc.api",
-    "compile_file": "ptxc.api",
     "devices": "ptxc.runtime.discovery",
     "make_bundle": "ptxc.amdgpu.bundle",
     "open_device": "ptxc.runtime.discovery",
@@ -71,13 +73,17 @@ __all__ = [
     "Diagnostic",
     "Error",
     "Event",
+    "In",
+    "InOut",
     "InternalError",
     "Kernel",
     "KernelInfo",
     "Module",
     "NoDeviceError",
+    "Out",
     "Output",
     "Parameter",
+    "RawKernel",
     "Stream",
     "ToolchainError",
     "UsageError",

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypedDict, Unpack
 
 from ptxc.amdgpu.code_object import CodeObject
+from ptxc.cache import cached
 from ptxc.errors import UsageError
 from ptxc.inputs import Inputs
 from ptxc.job import Job
@@ -37,7 +38,7 @@ class CompileOptions(TypedDict, total=False):
     device_memory_atomics: bool  # a promise of no atomics on host or managed memory, which allows native ones
     jobs: int | None  # processes for a large module; by default the cores, up to 8
     timeout: float | None  # seconds; past them, a CompileError
-    cache: bool
+    cache: bool  # False neither reads nor writes the compilation cache
 
 
 def compile(
@@ -100,14 +101,22 @@ def new_jobs(
 
 
 def build(inputs: Inputs, job: Job) -> CodeObject:
-    return translate(inputs, job, "hsaco")
+    return _result(cached(_run_driver, inputs, job), inputs, job)
 
 
 def translate(inputs: Inputs, job: Job, emit: str) -> CodeObject:
-    from ptxc import driver
+    return _result(_run_driver(inputs, job, emit), inputs, job)
 
+
+def _run_driver(inputs: Inputs, job: Job, emit: str = "hsaco") -> bytes:
+    from ptxc import driver  # a cache hit does without it
+
+    return driver.translate(inputs, job, emit)
+
+
+def _result(output: bytes, inputs: Inputs, job: Job) -> CodeObject:
     return CodeObject(
-        driver.translate(inputs, job, emit),
+        output,
         diagnostics=[*inputs.warnings, *job.diagnostics],
         dependencies=dict.fromkeys([*inputs.files, *job.dependencies]),
     )

@@ -18,6 +18,7 @@ from ptxc.errors import CodeObjectError
 from ptxc.targets import TARGETS
 
 _MACHINE_AMDGPU, _MACHINE_CUDA = 224, 190
+_MACHINE_FIELD = slice(18, 20)
 _OS_ABI_HSA = 64
 _VERSIONS = range(4, 7)  # the ELF ABI version is two less
 _AMD_NOTE = ("AMDGPU", 32)
@@ -50,6 +51,11 @@ def read_metadata(data: bytes) -> Metadata:
     except (ValueError, TypeError, KeyError, AttributeError, ZeroDivisionError, msgpack.UnpackException) as error:
         raise elf.damaged(f"its metadata cannot be read ({type(error).__name__}: {error})") from None
     return Metadata(target_id, version, producer, Contents(kernels, variables))
+
+
+def is_for_amd_gpu(data: bytes) -> bool:
+    """From the header alone, so that a damaged code object is still called one."""
+    return data.startswith(elf.MAGIC) and int.from_bytes(data[_MACHINE_FIELD], "little") == _MACHINE_AMDGPU
 
 
 def _check_header(file: elf.Elf) -> int:

@@ -1,0 +1,65 @@
+"""The file that `ptxc run` was given: compiled already, or to be compiled for the device."""
+
+from __future__ import annotations
+
+import sys
+from typing import TYPE_CHECKING, Any
+
+import click
+from click.core import ParameterSource
+
+from ptxc import api
+from ptxc.amdgpu.bundle import is_bundle, read_code_objects
+from ptxc.amdgpu.code_object import CodeObject
+from ptxc.amdgpu.metadata import is_for_amd_gpu
+from ptxc.cli.compile_options import show_diagnostics
+from ptxc.errors import CodeObjectError, UsageError
+from ptxc.inputs import Inputs
+from ptxc.source_text import MAX_SOURCE_BYTES, read_bytes
+
+if TYPE_CHECKING:
+    from ptxc.runtime.device import Device
+    from ptxc.runtime.module import Kernel
+
+_DEFAULT_ARCH = "gfx1200"
+
+
+class Program:
+    def __init__(self, file: str) -> None:
+        self._name = "<stdin>" if file == "-" else file
+        self._data = sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1) if file == "-" else read_bytes(file)
+        self._is_compiled = is_bundle(self._data) or is_for_amd_gpu(self._data) or file.endswith(".hsaco")
+        try:
+            self.likely_arch = read_code_objects(self._data)[0].arch if self._is_compiled else _DEFAULT_ARCH
+        except CodeObjectError as error:
+            raise CodeObjectError(f"{self._name}: {error}") from None
+
+    def load(self, device: Device, kernel: str | None, options: dict[str, Any], *, line_tables: bool) -> Kernel:
+        """`options` are the compiler's flags. With line tables, the simulator can say where a fault or a cost is."""
+        code: CodeObject | bytes | str
+        if self._is_compiled:
+            _refuse_flags(options, f"`{self._name}` is already compiled")
+            code = self._data
+        elif device.id.startswith("cuda:"):
+            _refuse_flags(options, f"NVIDIA's driver compiles for {device.id}")
+            code = self._ptx_text(device)
+        else:
+            chosen = {**options, "debug": options["debug"] or line_tables, "kernels": kernel}
+            code = api.compile(self._data, arch=device.arch, name=self._name, **chosen)
+            show_diagnostics(code.diagnostics)
+            kernel = None  # it is the only one now, however the instance of a template was spelled
+        return device.load(code).kernel(kernel)
+
+    def _ptx_text(self, device: Device) -> str:
+        inputs = Inputs()
+        inputs.add(self._data, self._name)
+        if len(inputs.ptx) != 1:
+            raise UsageError(f"{device.id} is an NVIDIA GPU, and takes one PTX file: `nvcc -ptx` makes one")
+        return inputs.ptx[0].text
+
+
+def _refuse_flags(options: dict[str, Any], reason: str) -> None:
+    context = click.get_current_context()
+    for flag in context.command.params:
+        if flag.name in options and context.get_parameter_source(flag.name) is ParameterSource.COMMANDLINE:
+            raise UsageError(f"{'/'.join([*flag.opts, *flag.secondary_opts])} would have no effect: {reason}")
