@@ -5,11 +5,21 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.catalog import inputs
 from ptxc.errors import CompileError, refuse
 from ptxc.options import Options
+
+_LONGEST_WAIT = 1e6  # seconds: the system's waits overflow not far above
+_running: ContextVar[Job | None] = ContextVar("running", default=None)
+
+
+def check_time() -> None:
+    """For a long loop that has no job at hand: raises if the time is up for the one whose stage it runs in."""
+    if (job := _running.get()) and job._timeout is not None:
+        job.time_left()
 
 
 class Job:
@@ -41,7 +51,7 @@ class Job:
         left = self._started + self._timeout - time.monotonic()
         if left <= 0:
             raise self.timed_out()
-        return left
+        return min(left, _LONGEST_WAIT)
 
     def timed_out(self) -> CompileError:
         return refuse(inputs.TIMED_OUT, f"compilation did not finish within {self._timeout:g} s")
@@ -55,8 +65,9 @@ class Job:
         """Time a step. Stages do not nest."""
         self.time_left()
         self.show_progress(name)
-        start = time.perf_counter()
+        start, token = time.perf_counter(), _running.set(self)
         try:
             yield
         finally:
+            _running.reset(token)
             self.seconds[name] = self.seconds.get(name, 0.0) + time.perf_counter() - start

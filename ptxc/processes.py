@@ -32,6 +32,19 @@ def start(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
         return subprocess.Popen(command, **options)
 
 
+def run(command: Sequence[str], *, folder: str, timeout: float | None) -> tuple[int, bytes]:
+    """The exit status, and all that it printed. Raises OSError and TimeoutExpired. It never outlives the call."""
+    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    process = start(command, cwd=folder, **streams)
+    with process:
+        try:
+            printed = process.communicate(timeout=timeout)[0]
+        finally:
+            process.kill()
+            process.wait()  # after Ctrl-C, leaving the `with` would not
+    return process.returncode, printed
+
+
 @contextlib.contextmanager
 def scratch_folder() -> Iterator[str]:
     """Unlike `TemporaryDirectory`, it is not removed when a forked process exits."""

@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 import struct
 import subprocess
-import tempfile
 from collections.abc import Sequence
 from typing import Any
 
 import msgpack
 
+from ptxc import processes
 from ptxc.amdgpu import elf
 from ptxc.errors import InternalError, ToolchainError
 from ptxc.job import Job
@@ -71,7 +71,7 @@ def link(objects: Sequence[Relocatable], job: Job) -> bytes:
         other.drop_metadata()
     first.store_metadata()
     try:
-        with tempfile.TemporaryDirectory(prefix="ptxc-") as folder:
+        with processes.scratch_folder() as folder:
             names = [f"{index}.o" for index in range(len(objects))]
             for name, part in zip(names, objects, strict=True):
                 with open(os.path.join(folder, name), "wb") as file:
@@ -86,15 +86,13 @@ def link(objects: Sequence[Relocatable], job: Job) -> bytes:
 def _run_linker(arguments: list[str], folder: str, job: Job) -> None:
     command = linker_command()
     try:
-        done = subprocess.run(
-            [*command, *arguments], cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, timeout=job.time_left()
-        )
+        status, printed = processes.run([*command, *arguments], folder=folder, timeout=job.time_left())
     except subprocess.TimeoutExpired:
         raise job.timed_out() from None
     except OSError as error:
         raise ToolchainError(f"cannot run the linker `{command[0]}`: {error.strerror}") from None
-    if done.returncode:
-        words = done.stderr.decode(errors="replace").strip()
+    if status:
+        words = printed.decode(errors="replace").strip()
         if "No space left" in words or "PTXC_LLD" in os.environ:
             raise ToolchainError(f"the linker `{command[0]}` failed: {words}")
         raise InternalError(f"the linker failed: {words}")

@@ -15,6 +15,7 @@ import tempfile
 import threading
 from collections.abc import Iterator
 
+from ptxc import processes
 from ptxc.amdgpu import worker
 from ptxc.errors import InternalError, ToolchainError
 from ptxc.job import Job
@@ -37,9 +38,9 @@ class _Worker:
             raise ToolchainError("the `llvmlite` package, which holds LLVM, is missing: reinstall ptxc")
         command = [sys.executable, "-S", "-P", worker.__file__, os.path.dirname(os.path.dirname(spec.origin))]
         try:
-            self.log = tempfile.TemporaryFile()  # noqa: SIM115 - it lives as long as the process
+            self.log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 - it lives as long as the process
             # In a session of its own, so that Ctrl-C at a terminal reaches only the caller, which then decides.
-            self.process = subprocess.Popen(
+            self.process = processes.start(
                 command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.log, start_new_session=True
             )
         except OSError as error:
@@ -76,10 +77,15 @@ class _Pool:
         self.all: set[_Worker] = set()
 
     def take(self) -> _Worker:
-        with self.lock:
-            taken = self.idle.pop() if self.idle else _Worker()
-            self.all.add(taken)
-        return taken
+        while True:
+            with self.lock:
+                if not self.idle:
+                    self.all.add(started := _Worker())
+                    return started
+                taken = self.idle.pop()
+            if taken.process.poll() is None:  # writing to a dead one would end a host that does not ignore SIGPIPE
+                return taken
+            self.discard(taken)
 
     def give_back(self, returned: _Worker) -> None:
         with self.lock:
@@ -107,9 +113,7 @@ def _forget_parents_workers() -> None:
     global _pool
     for inherited in _pool.all:
         inherited.process.returncode = 0  # not our child, so Popen must not wait for it or warn about it
-        for pipe in (inherited.process.stdin, inherited.process.stdout):
-            if pipe:
-                pipe.close()
+        inherited.close_files()
     _pool = _Pool()
 
 
@@ -171,15 +175,13 @@ class Requests:
         seconds = self._job.time_left()
         pool = _pool
         busy = pool.take()
-        while busy.characters and busy.process.poll() is not None:
-            pool.discard(busy)
-            busy = pool.take()
         alarm = threading.Timer(seconds + 0.001, busy.process.kill) if seconds else None
         try:
             self._busy.add(busy)
             if self._cancelled:
                 raise LlvmFailure("the compilation was cancelled")
             if alarm:
+                alarm.daemon = True
                 alarm.start()
             yield busy
         except BaseException:  # Ctrl-C too: the worker is in the middle of something

@@ -13,6 +13,7 @@ import tempfile
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ptxc import processes
 from ptxc.cuda.messages import INCLUDE_FOLDER, DamagedHeader, crash_error, explosion_error, parse_messages, user_path
 from ptxc.diagnostics import Source
 from ptxc.errors import CompileError, ToolchainError, UsageError
@@ -49,7 +50,7 @@ def run_clang(arguments: Sequence[str], source: Source, job: Job) -> str:
     text = line_directive(source.name) + source.text
     base = _PREPROCESSOR_MEGABYTES if "-E" in arguments else _COMPILER_MEGABYTES
     memory = _memory_limit(base) + _BYTES_PER_SOURCE_BYTE * len(text)
-    with tempfile.TemporaryDirectory(prefix="ptxc-") as scratch:
+    with processes.scratch_folder() as scratch:
         output, included = os.path.join(scratch, "output"), os.path.join(scratch, "included")
         command += ["-dependency-file", included, "-MT", "output", "-o", output, "-"]
         outcome = execute(command, job, text=text, folder=source_folder(source), memory=memory)
@@ -140,7 +141,7 @@ def execute(
         standard_input.write(encode(text))
         standard_input.seek(0)
         try:
-            process = subprocess.Popen(
+            process = processes.start(
                 [*clang_command(), *arguments],
                 stdin=standard_input,
                 stdout=subprocess.DEVNULL,
@@ -155,6 +156,7 @@ def execute(
             return _watch(process, job, memory)
         finally:
             process.kill()
+            process.wait()  # after Ctrl-C, leaving the `with` would not
 
 
 def _watch(process: subprocess.Popen[bytes], job: Job, memory: int | None) -> Outcome:

@@ -9,10 +9,10 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ptxc import processes
 from ptxc.cuda import nvrtc
 from ptxc.cuda.compiler import encode, line_directive, prerequisites, read_output, source_folder
 from ptxc.cuda.messages import parse_messages
@@ -40,7 +40,7 @@ class NvidiaCompiler(NamedTuple):
         return os.path.realpath(path).startswith((self.toolkit + os.sep, "/usr/include/"))
 
     def compile_to_ptx(self, source: Source, job: Job) -> str:
-        with tempfile.TemporaryDirectory(prefix="ptxc-") as scratch:
+        with processes.scratch_folder() as scratch:
             copy, output, included = (os.path.join(scratch, name) for name in ("source.cu", "output.ptx", "included"))
             with open(copy, "wb") as file:
                 file.write(encode(line_directive(source.name) + source.text))
@@ -119,7 +119,7 @@ def _plain_folder(folder: str, link: str) -> str:
 def _run(command: Sequence[str], scratch: str, job: Job) -> tuple[int, str]:
     seconds = job.time_left()
     try:
-        process = subprocess.Popen(
+        process = processes.start(
             command,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
@@ -146,3 +146,4 @@ def _end(process: subprocess.Popen[bytes]) -> None:
         with contextlib.suppress(OSError):
             os.killpg(process.pid, signal.SIGKILL)
     process.kill()
+    process.wait()

@@ -13,6 +13,7 @@ from ptxc.diagnostics import Source, Span
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.errors import CompileError, refuse
 from ptxc.grammar import load_parser
+from ptxc.job import check_time
 from ptxc.ptx import constants, syntax
 from ptxc.ptx.syntax import Declaration, Directive, Integer, Name, Operand, Signature
 
@@ -157,6 +158,7 @@ class _Nodes(Transformer[Token, Any]):
         return syntax.Location(own, outer[0] if outer else None)
 
     def plain_instruction(self, children: list[Any]) -> syntax.Instruction:
+        check_time()
         token = children[0]
         parts: Any = _PLAIN_PARTS.match(token)
         guard, spelling = parts.groups()
@@ -165,6 +167,7 @@ class _Nodes(Transformer[Token, Any]):
         return syntax.Instruction(token.line, column, spelling, operands, guard and _plain_operand(guard))
 
     def instruction(self, children: list[Any]) -> syntax.Instruction:
+        check_time()
         guard, opcode, modifiers, operands = children
         return syntax.Instruction(*_place(opcode), "".join((opcode, *modifiers)), operands, guard)
 
