@@ -107,6 +107,14 @@ def test_paired_shared_accesses(gpu):
     np.testing.assert_array_equal(values, tile[1:129] + 3 * tile[4:132])
 
 
+def test_registers_chosen_at_run_time(gpu):
+    tables, out = np.arange(32 * 5 * 32, dtype=np.uint32).reshape(32, 5, 32), np.zeros((32, 5), np.uint32)
+    expected, block = tables.copy(), np.arange(32)
+    expected[block, :, block] = 7
+    gpu.run("indexed_registers", 32, 5, out, tables)
+    assert (out.tolist(), tables.tolist()) == (expected[block, :, 31 - block].tolist(), expected.tolist())
+
+
 def test_one_generic_access_reaches_three_memories(gpu):
     out, thread = np.zeros(100, np.uint32), np.arange(100)
     gpu.run("three_spaces", 1, 100, out)

@@ -92,6 +92,14 @@ KERNEL neighbours(u32 *values) {
     values[THREAD] = tile[THREAD + 1] + 3 * tile[THREAD + 4];
 }
 
+// Each block picks its own registers.
+KERNEL indexed_registers(u32 *out, vec<u32, 32> *tables) {
+    vec<u32, 32> table = tables[INDEX];
+    table[BLOCK] = 7;
+    out[INDEX] = table[31 - BLOCK];
+    tables[INDEX] = table;
+}
+
 NOINLINE u32 bump(u32 *place) { return *place += 5; }
 
 KERNEL three_spaces(u32 *out) {

@@ -5,11 +5,13 @@
 #define FUNCTION(name, Out, In, ...) \
     INLINE Out name##_of(In a, In b, In c) { return __VA_ARGS__; }
 #ifdef __AMDGCN__
-#define CASE(name, Out, In, ...)                                                                  \
-    FUNCTION(name, Out, In, __VA_ARGS__)                                                          \
-    KERNEL name(Out *__restrict out, const In *__restrict in, int count, int uniform) {           \
-        if (uniform) out[BLOCK] = name##_of(in[BLOCK], in[count + BLOCK], in[2 * count + BLOCK]); \
-        else if (u32 i = INDEX; i < count) out[i] = name##_of(in[i], in[count + i], in[2 * count + i]); \
+#define CASE(name, Out, In, ...)                                                                   \
+    FUNCTION(name, Out, In, __VA_ARGS__)                                                           \
+    KERNEL name(Out *__restrict out, const In *__restrict in, int count) {                         \
+        if (u32 i = INDEX; i < count) out[i] = name##_of(in[i], in[count + i], in[2 * count + i]); \
+    }                                                                                              \
+    KERNEL name##_uniform(Out *__restrict out, const In *__restrict in, int count) {               \
+        out[BLOCK] = name##_of(in[BLOCK], in[count + BLOCK], in[2 * count + BLOCK]);               \
     }
 #else
 #define CASE(name, Out, In, ...)                                                                  \
@@ -73,6 +75,19 @@ INLINE u32 in_registers(u32 a, u32 b, u32 c) {
     table[b % 16] = c;
     return table[c % 16] ^ table[5];
 }
+// Too long for a chain of selects, so a uniform index chooses the register at run time.
+INLINE u32 in_many_registers(u32 a, u32 b, u32 c) {
+    vec<u32, 32> table;
+    for (u32 i = 0; i < 32; i++) table[i] = a * (i + b);
+    table[b % 32] = c;
+    return table[c % 32] ^ table[5];
+}
+// Each of these on operands of its own, so that none shares a step with another and each can become one instruction.
+template <class T> INLINE T three_way(T a, T b, T c, T d) {
+    return T(T(MIN(MIN(a, b), c) - MAX(MAX(a, b), d)) + T(MAX(MIN(a, c), d) - MIN(MAX(b, c), d)));
+}
+template <class T> INLINE T median(T a, T b, T c) { return MAX(MIN(a, b), MIN(MAX(a, b), c)); }
+template <class T> INLINE T three_floats(T a, T b, T c) { return three_way(ordinary(a), ordinary(b), ordinary(c), ordinary<T>(-a * 2)); }
 NOINLINE u32 fibonacci(u32 n) { return n < 2 ? n : fibonacci(n - 1) ^ 3 * fibonacci(n - 2); }
 NOINLINE u32 twice(u32 x) { return 2 * x; }
 static u32 (*volatile functions[])(u32) = {fibonacci, twice};
@@ -158,10 +173,29 @@ CASE(to_f16, f16, i16, (f16)(i8)a)
 CASE(pairs_f16, f16x2, f16x2, f16x2(f16x2(a * b.yx) + -c) * f16(2))
 CASE(halves_f16, f16x2, f16x2, f16x2{f16(a.y - b.x), a.x < c.y ? b.y : c.x})
 CASE(mixed_f16, f32, f16x2, FMA((f32)a.y, -(f32)b.x, (f32)c.x + 1.25f))
+CASE(three_u32, u32, u32, three_way(a, b, c, a ^ b))
+CASE(three_i32, i32, i32, three_way(a, b, c, a ^ b))
+CASE(three_u16, u16, u16, three_way<u16>(a, b, c, a ^ b) ^ median<u16>(a + c, b + c, c))
+CASE(three_i16, i16, i16, three_way<i16>(a, b, c, a ^ b) ^ median<i16>(a + c, b + c, c) ^ ADD_SAT(a, c))
+CASE(three_f32, f32, f32, three_floats(a, b, c))
+CASE(three_f16, f16, f16, three_floats(a, b, c))
+CASE(inverted_u32, u32, u32, ~(a | b) * 3 + ~(a ^ c) * ~(b & c) + ((a ^ b) + c) * (b + c << 5) * (a * 4 + b) * (c * 16 + a))
+CASE(inverted_u64, u64, u64, ~(a | b) * 3 + ~(a ^ c) * ~(b & c) + (a | ~c) * (a & ~b) * ~c)
+CASE(masks_u32, u32, u32, ((1u << (a & 31)) - 1 << (b & 31)) * (a * b >> 7 & 0x3ff) * ((i32)(b * c) << 9 >> 20) + (i8)(a * c) * __builtin_clzg(a * b, -1))
+CASE(wide_products, i64, i32, (i64)a * b + ((i64)c << 20) ^ (i32)(i16)a * (i16)b + c ^ u32((u16)b) * (u16)c + a)
+CASE(unsigned_bytes, f32, u8x4, (f32)a.x + (f32)a.y * 0.5f - (f32)a.z * 3 + (f32)a.w * 7)
+CASE(more_pairs, u16x2, u16x2, MAX(u16x2(a * b), c) ^ AS(u16x2, MIN(AS(i16x2, a), AS(i16x2, c))) ^ u16x2{a.y, b.x} * u16x2{b.y, c.y})
+CASE(order_pairs_f16, f16x2, f16x2, __builtin_elementwise_maximum(__builtin_elementwise_minimum(a, b), c))
+CASE(minimum_f64, f64, f64, __builtin_elementwise_maximum(__builtin_elementwise_minimum(a, b), c))
+CASE(divide_f16, f16, f16, a / b)
+CASE(sqrt_f16, f16, f16, f16(__builtin_elementwise_sqrt(a) + __builtin_elementwise_ceil(b)) - __builtin_elementwise_rint(c))
+CASE(unsigned_f16, f16, f16, (f16)u16((u16)within<f16>(a, 0, 60000) / 3))
+CASE(narrowed_fma, f16, f16x2, (f16)FMA((f32)a.x, (f32)b.y, (f32)c.x * 3))
 CASE(loop, u32, u32, collatz(a))
 CASE(branches, u32, u32, pick(a, b, c))
 CASE(stack_array, u32, u32, on_stack(a, b, c))
 CASE(register_array, u32, u32, in_registers(a, b, c))
+CASE(long_register_array, u32, u32, in_many_registers(a, b, c))
 CASE(recursion, u32, u32, fibonacci(a % 7))
 CASE(indirect_call, u32, u32, functions[a & 1](b % 5))
 CASE(generic_pointer, u32, u32, generic_stack(a, b))

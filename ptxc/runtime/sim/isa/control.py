@@ -19,10 +19,10 @@ BUILDERS = Builders()
 
 # Every instruction completes at once here and memory has no caches, so these have nothing to do.
 WAITS = frozenset(
-    """s_nop v_nop ds_nop s_delay_alu s_clause s_waitcnt s_waitcnt_vscnt s_waitcnt_vmcnt s_waitcnt_lgkmcnt s_waitcnt_expcnt
+    """s_nop v_nop s_delay_alu s_clause s_waitcnt s_waitcnt_vscnt s_waitcnt_vmcnt s_waitcnt_lgkmcnt s_waitcnt_expcnt
     s_waitcnt_depctr s_wait_alu s_wait_idle s_wait_loadcnt s_wait_storecnt s_wait_dscnt s_wait_kmcnt s_wait_expcnt
     s_wait_samplecnt s_wait_bvhcnt s_wait_loadcnt_dscnt s_wait_storecnt_dscnt s_setprio s_inst_prefetch
-    s_set_inst_prefetch_distance""".split()  # noqa: SIM905
+    s_set_inst_prefetch_distance ds_nop""".split()  # noqa: SIM905
 )
 CACHE_CONTROLS = frozenset(
     """buffer_gl0_inv buffer_gl1_inv buffer_inv buffer_invl2 buffer_wbl2 buffer_wbinvl1 buffer_wbinvl1_vol global_inv
