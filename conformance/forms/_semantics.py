@@ -44,7 +44,10 @@ def target_for(m, operands):
     is_mixed = m["opcode"] in ("add", "sub", "fma") and "S" in m
     has_three = m["opcode"] in ("min", "max") and operands == 3
     is_new_tf32 = {"tf32", "satfinite"} <= words and "rna" not in words
-    return "sm_100a" if is_mixed or has_three or is_new_tf32 or "f32x2" in words else "sm_90"
+    if "bf16x2" in words and words & {"e4m3x2", "e5m2x2", "e2m3x2", "e3m2x2", "e2m1x2"}:
+        return "sm_100f"
+    is_new_type = words & {"f32x2", "e2m3x2", "e3m2x2", "e2m1x2", "ue8m0x2"}
+    return "sm_100a" if is_mixed or has_three or is_new_tf32 or is_new_type or "rs" in words else "sm_90"
 
 
 def expectations(m, operands, dtype):
@@ -90,8 +93,6 @@ def _defined_integers(opcode, operands):
 
 
 def _defined_floats(m, operands, dtype):
-    if "tf32" in m.values():  # NVIDIA's hardware turns a NaN into infinity if its payload is all in the low bits
-        return ~np.isnan(operands[0]) | (operands[0].view(np.uint32) & 0x7FE000 != 0)
     if "ftz" not in m or m["opcode"] not in ROUNDED or not is_float(operands[0].dtype):
         return None
     if m["opcode"] == "cvt" and (operands[0].dtype, dtype) == (np.float32, np.float16):

@@ -1,4 +1,4 @@
-"""Every spelling of every register-to-register form, on edge and random operands.
+"""Every register-to-register form on edge and random operands, in every spelling unless it has hundreds.
 
 A covering set of spellings runs three more ways, each of which takes another path through a compiler: with a constant
 as the last operand, with nothing but constants, and in registers wider than the type.
@@ -7,16 +7,20 @@ as the last operand, with nothing but constants, and in registers wider than the
 import dataclasses
 import functools
 
+import _narrow as narrow
 import _semantics as semantics
 import numpy as np
 
 from ptxc import Output
-from ptxc.conformance.coverage import covering_spellings, every_spelling
+from ptxc.conformance.coverage import covering_spellings, every_spelling, paired_spellings
 from ptxc.conformance.operands import FORMATS, Dice, tuples, width
 from ptxc.conformance.probes import Probe, dtype_of, from_bits, pack, unwritten
 from ptxc.ptx.forms import all_forms
 
-FAMILIES = ("integer", "carry", "logic", "bit_fields", "compare", "floating", "half", "approximate", "conversions")
+FAMILIES = (
+    *("integer", "carry", "logic", "bit_fields", "compare"),
+    *("floating", "half", "approximate", "conversions", "narrow_floats"),
+)
 # These must keep every bit of a NaN.
 COPIES = ("mov", "selp", "slct")
 # The operands that are shift counts, bit positions or lengths.
@@ -48,7 +52,7 @@ def probes_for(form):
     if form.opcode == "lop3":
         yield from truth_tables(form)
         return
-    for spelling in every_spelling(form):
+    for spelling in paired_spellings(form) if form.family == "compare" else every_spelling(form):
         yield probe(spelling)
         if "ftz" in spelling.modifiers and form.family == "floating":
             yield beside_unflushed(probe(spelling))
@@ -86,7 +90,7 @@ def variants(spelling):
 
 
 def beside_unflushed(plain):
-    """A kernel that flushes everywhere may switch the hardware's mode. With one instruction that does not, it cannot."""
+    """A kernel that flushes everywhere may switch the hardware's mode. One instruction that does not forbids it."""
     tiny = np.arange(1, plain.threads + 1, dtype=np.uint32).view(np.float32)
     doubled = Output(unwritten(plain.threads, np.uint32), reference=2 * tiny.view(np.uint32))
     return dataclasses.replace(
@@ -112,6 +116,8 @@ def operand_columns(m, sources):
     rounds = types[0].removesuffix("x2") in FORMATS and opcode in semantics.FUNCTIONS
     threads = 512 if opcode == "cvt" else 1024 if rounds else 256
     columns = tuples(types, threads)
+    if narrow.is_small(sources[0].type.name):
+        columns = [narrow.every_code(sources[0].type.name)]
     if opcode == "fns":  # the base must be a bit position, and the offset may be negative
         columns[1] = [base % 32 for base in columns[1]]
         columns[2] = [(offset % 24 - 12) % 2**32 for offset in columns[2]]
@@ -202,7 +208,8 @@ def result(m, spec, operands, threads, wide):
     if m["opcode"] in COPIES or type == "pred" or width(register) != spec.type.bits:
         type = f"b{min(64, max(8, width(register)))}"
     initial = unwritten((threads, size // dtype_of(type).itemsize), dtype_of(type))
-    return register, Output(initial, **semantics.expectations(m, operands, initial.dtype))
+    expectations = narrow.expectations if narrow.has_reference(m) else semantics.expectations
+    return register, Output(initial, **expectations(m, operands, initial.dtype))
 
 
 def in_carry_chain(code, subtracts):

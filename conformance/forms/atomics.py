@@ -59,7 +59,8 @@ def contended(spelling):
             setp.ne.{word} %first, %old, %seen; @%first bra again;"""
     in_shared = m.get("SPACE") == "shared" or ("SPACE" not in m and "L2::cache_hint" not in m)
     code = f"""
-        .reg .b64 %at, %home, %copy; .reg .b32 %cell; .reg .{register} %old; .reg .{word} %seen, %sum; .reg .pred %first;
+        .reg .b64 %at, %home, %copy; .reg .b32 %cell; .reg .pred %first;
+        .reg .{register} %old; .reg .{word} %seen, %sum;
         and.b32 %cell, %t, {CELLS - 1}; mad.wide.u32 %home, %cell, {size}, %m;
     """
     if in_shared:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import itertools
+import random
 import re
-from collections.abc import Iterable, Iterator
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ptxc.conformance.operands import Dice
 from ptxc.ptx.forms import all_forms, forms_matching
 from ptxc.ptx.forms.table import Form, Modifiers
 
@@ -15,7 +16,8 @@ _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
 # After the start of a statement: labels, a guard, then the spelling and its operands.
 _INSTRUCTION = re.compile(r"(?:^|(?<=[;{}]))\s*(?:[\w$]+:\s+)*(?:@\S+\s+)?([a-z][\w.:]*)(?=[\s;])([^;]*);")
 _BRACKETED = re.compile(r"\{[^}]*\}|\[[^\]]*\]|\([^)]*\)")
-_TRIES = 400  # random spellings for each choice, before giving up on finding a valid one
+_RANDOM_TRIES = 24
+_FEW_SPELLINGS = 200
 
 
 class Spelling(NamedTuple):
@@ -48,21 +50,45 @@ def covering_spellings(form: Form, *crossed: str) -> list[Spelling]:
     return chosen
 
 
+def paired_spellings(form: Form, few: int = _FEW_SPELLINGS) -> list[Spelling]:
+    """Every spelling if they are `few`. Otherwise enough that any two modifiers meet in one of them."""
+    spellings = every_spelling(form)
+    if len(spellings) <= few:
+        return spellings
+    names, chosen = list(_options(form)), []
+    met: set[object] = set()
+    for spelling in sorted(spellings, key=lambda one: zlib.crc32(one.text.encode())):
+        pairs = set(itertools.combinations([(name, spelling.modifiers.get(name)) for name in names], 2))
+        if not pairs <= met:
+            chosen.append(spelling)
+            met |= pairs
+    return sorted(chosen, key=spellings.index)
+
+
 def _options(form: Form) -> dict[str, tuple[str, ...]]:
     """The words for each slot, where "" leaves it out."""
     return {slot.name: (("",) if slot.optional else ()) + slot.choices for slot in form.slots}
 
 
 def _completions(form: Form, fixed: dict[str, str]) -> Iterator[Spelling]:
-    dice, options = Dice(form.opcode, sorted(fixed.items())), _options(form)
-    for attempt in range(_TRIES):
-        words = []
-        for name, choices in options.items():
-            # Later attempts leave out more of the optional modifiers, which often exclude each other.
-            is_left_out = "" in choices and dice.between(0, 8) < min(attempt // 2, 6)
-            words.append(fixed.get(name, "" if is_left_out else choices[dice.between(0, len(choices) - 1)]))
-        if found := _spelled(form, words):
+    """Random ones first. Optional modifiers often exclude each other, so then those with the fewest of them."""
+    options = {name: (fixed[name],) if name in fixed else words for name, words in _options(form).items()}
+    pick = random.Random(repr((form.opcode, sorted(fixed.items())))).random  # the one method that never changes
+
+    def any_of(words: Sequence[str]) -> str:
+        return words[int(pick() * len(words))]
+
+    for attempt in range(_RANDOM_TRIES):
+        sparseness = attempt / _RANDOM_TRIES
+        chosen = ["" if "" in words and pick() < sparseness else any_of(words) for words in options.values()]
+        if found := _spelled(form, chosen):
             yield found
+    extras = [(name, word) for name, words in options.items() if "" in words for word in words if word]
+    for count in range(3 if len(fixed) == 1 else 2):
+        for added in map(dict, itertools.combinations(extras, count)):
+            chosen = [added.get(name, "") if "" in words else any_of(words) for name, words in options.items()]
+            if found := _spelled(form, chosen):
+                yield found
 
 
 def _spelled(form: Form, choices: Iterable[str]) -> Spelling | None:

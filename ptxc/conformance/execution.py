@@ -12,7 +12,7 @@ import numpy as np
 import ptxc
 from ptxc.conformance.grading import FENCE, buffers_of, grade
 from ptxc.conformance.nvidia import nvidia_ptx
-from ptxc.conformance.results import CRASHED, NO_DEVICE, REFUSED, SKIPPED, Result
+from ptxc.conformance.results import SKIPPED, Result, failure
 from ptxc.conformance.trial import Launch, Program, Trial
 
 _TARGET = re.compile(r"^\s*\.target\s+sm_(\d+)", re.MULTILINE)
@@ -46,19 +46,14 @@ def attempt(setup: Setup, trial: Trial) -> Attempt:
     )
 
 
-def failure(name: str, error: Exception) -> Result:
-    if isinstance(error, ptxc.CompileError):
-        return Result(name, REFUSED, str(error))
-    outcome = NO_DEVICE if isinstance(error, ptxc.NoDeviceError) else CRASHED
-    return Result(name, outcome, f"{type(error).__name__}: {error}")
-
-
 def build(program: Program, arch: str, options: dict[str, Any]) -> ptxc.CodeObject | str:
     """What a device of this architecture loads. For NVIDIA's that is PTX, in which ptxc's compiler has no part."""
     if arch.startswith("sm_"):
         return program.text if program.lang == "ptx" else nvidia_ptx(program, arch)
     # A cached object would be evidence about whichever compiler made it.
     chosen = {"cache": False, "jobs": 1, **program.options, **options}
+    if program.lang == "ptx":
+        chosen.pop("frontend", None)
     return ptxc.compile(program.text, arch=arch, lang=program.lang, name=program.path, **chosen)
 
 

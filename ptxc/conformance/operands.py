@@ -10,10 +10,12 @@ import hashlib
 import itertools
 import math
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
+
+_Choice = TypeVar("_Choice")
 
 
 class Format(NamedTuple):
@@ -79,7 +81,7 @@ class Dice:
         """Both ends included."""
         return low + self.bits(64) % (high - low + 1)
 
-    def choice(self, options: Sequence[int]) -> int:
+    def choice(self, options: Sequence[_Choice]) -> _Choice:
         return options[self.between(0, len(options) - 1)]
 
     def array(self, shape: int | tuple[int, ...], dtype: Any) -> NDArray[Any]:

@@ -120,11 +120,13 @@ def _program(entry: Entry) -> Program:
 
 
 def _launch(case: Case) -> Launch:
+    if not isinstance(case.shared_bytes, (int, np.integer)):
+        raise UsageError(f"`shared_bytes` is a number of bytes, not {case.shared_bytes!r}")
     return Launch(
         case.kernel,
         three_dimensions(case.grid, "grid"),
         three_dimensions(case.block, "block"),
-        case.shared_bytes,
+        int(case.shared_bytes),
         tuple(_argument(value, position) for position, value in enumerate(case.args)),
         {name: host_array(value).tobytes() for name, value in case.variables.items()},
     )

@@ -21,7 +21,8 @@ from ptxc.conformance.trial import Operands
 
 _FLOATS = {"f16": np.float16, "bf16": ml_dtypes.bfloat16, "f32": np.float32, "f64": np.float64}
 _REGISTER = re.compile(r"%([a-z_]+)(\d*)\b")
-_VERSIONS = {"sm_60": "6.3"}  # the last to have shuffles and votes without `.sync`
+# 6.3 was the last to have shuffles and votes without `.sync`. The default, 8.8, lacks only a few conversions.
+_VERSIONS = {"sm_60": "6.3", "sm_100f": "9.1"}
 _UNWRITTEN = 0xCD
 _MOST_PARAMETERS = 400  # PTX allows 4 KiB of them
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import fnmatch
 import json
 import math
 import typing
@@ -10,7 +11,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, timezone
 from typing import Any, NamedTuple
 
-from ptxc.errors import Error
+from ptxc.errors import CompileError, Error, NoDeviceError
 from ptxc.runtime.backend import DeviceInfo
 from ptxc.version import __version__
 
@@ -72,6 +73,10 @@ class Result(NamedTuple):
     def failed(self) -> bool:
         return self.outcome not in (PASSED, SKIPPED)
 
+    def line(self) -> str:
+        detail = self.message.strip().partition("\n")[0]
+        return f"{self.outcome:9} {self.name}" + (f": {detail}" if detail else "")
+
 
 class Run(NamedTuple):
     """The suite on one device. Where that was missing, only `device` describes it."""
@@ -102,6 +107,18 @@ class Run(NamedTuple):
     def summary(self) -> str:
         counts = ", ".join(f"{count} {outcome}" for outcome, count in tally(self.results).items())
         return f"{self.title}: {counts} of {len(self.results)}"
+
+
+def failure(name: str, error: Exception) -> Result:
+    if isinstance(error, CompileError):
+        return Result(name, REFUSED, str(error))
+    return Result(name, NO_DEVICE if isinstance(error, NoDeviceError) else CRASHED, f"{type(error).__name__}: {error}")
+
+
+def matches(names: Sequence[str], patterns: Sequence[str]) -> bool:
+    """Whether there are no patterns, or one is part of one of the names. A pattern may use `*`."""
+    found = (pattern in name or fnmatch.fnmatchcase(name, f"*{pattern}*") for name in names for pattern in patterns)
+    return not patterns or any(found)
 
 
 def family_of(name: str) -> str:

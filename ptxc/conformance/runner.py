@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -24,6 +25,12 @@ Observer = Callable[[Result], None]
 class Limits(NamedTuple):
     jobs: int = 1
     timeout: float = 120.0  # seconds for one case
+
+
+def check_device(setup: Setup) -> None:
+    """Raises for a wrong name or option. A missing device is an outcome."""
+    with contextlib.suppress(NoDeviceError):
+        open_device(setup.device, **setup.device_options)
 
 
 def run_trials(trials: Sequence[Trial], setup: Setup, limits: Limits, observe: Observer) -> Run:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import fnmatch
 import os
 import runpy
 import sys
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ptxc.conformance.case import Case, Output
+from ptxc.conformance.results import matches
 from ptxc.errors import Error, ToolchainError, UsageError
 
 _PACKAGE = Path(__file__).parent
@@ -72,15 +72,14 @@ def load_suite(path: str | os.PathLike[str] | None = None) -> Suite:
 
 def select(entries: Sequence[Entry], patterns: Sequence[str] = (), every: int = 1) -> list[Entry]:
     """A pattern is part of a case's name or of an instruction that it tests, and may use `*`."""
-    chosen = [entry for entry in entries if not patterns or any(_matches(entry, pattern) for pattern in patterns)]
+    chosen = [entry for entry in entries if matches(_names(entry), patterns)]
     if not chosen:
         raise UsageError(f"no case matches {' or '.join(map(repr, patterns))}; `ptxc conformance list` shows them")
     return chosen[::every]
 
 
-def _matches(entry: Entry, pattern: str) -> bool:
-    names = [entry.name, *(output.name for output in entry.outputs().values() if output.name)]
-    return any(pattern in name or fnmatch.fnmatchcase(name, f"*{pattern}*") for name in names)
+def _names(entry: Entry) -> list[str]:
+    return [entry.name, *(output.name for output in entry.outputs().values() if output.name)]
 
 
 def _root_of(chosen: Path) -> Path:

@@ -58,3 +58,7 @@ class Trial(NamedTuple):
     checks: tuple[Check, ...]
     ungraded: tuple[str, ...] = ()  # the outputs that have no check
     notes: tuple[str, ...] = ()
+
+    def labels(self) -> tuple[str, ...]:
+        """Of its outputs."""
+        return tuple(dict.fromkeys([*(check.label for check in self.checks), *self.ungraded]))
