@@ -25,6 +25,7 @@ _BUILT_IN_INCLUDE = re.compile(
 )
 _PORT = """
 #define INFINITY __builtin_inff()
+#define M_SQRT1_2 0.70710678118654752440
 typedef signed char int8_t;
 typedef unsigned char uint8_t;
 typedef short int16_t;
@@ -36,7 +37,10 @@ typedef unsigned long long uint64_t;
 #define PORT_SHUFFLE(name) template <class T> __device__ T name##_sync(unsigned, T value, int lane, int width = 32) \\
     { return name(value, lane, width); }
 PORT_SHUFFLE(__shfl) PORT_SHUFFLE(__shfl_up) PORT_SHUFFLE(__shfl_down) PORT_SHUFFLE(__shfl_xor)
-__device__ inline unsigned __ballot_sync(unsigned, int vote) { return __ballot(vote) >> (__lane_id() & 32 & ~warpSize); }
+__device__ inline unsigned __ballot_sync(unsigned, int vote) {
+    return __ballot(vote) >> (warpSize == 64 ? __lane_id() & 32 : 0);
+}
+__device__ inline __half2 __hmax2(__half2 a, __half2 b) { return __half2(__hmax(a.x, b.x), __hmax(a.y, b.y)); }
 __device__ inline void __syncwarp(unsigned = 0) {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
     __builtin_amdgcn_wave_barrier();
@@ -92,9 +96,8 @@ class HipRtc:
     def __init__(self) -> None:
         os.environ["AMD_COMGR_CACHE"] = "0"
         self._api = _library("libhiprtc.so")
-        major, minor = ctypes.c_int(), ctypes.c_int()
-        self._api.hiprtcVersion(ctypes.byref(major), ctypes.byref(minor))
-        self.name = f"hipRTC {major.value}.{minor.value}"
+        release = re.search(r"\.so\.(\d+\.\d+)", (_rocm() / "lib" / "libhiprtc.so").resolve().name)
+        self.name = f"hipRTC {release[1]}" if release else "hipRTC"
 
     def compile(self, program: Program, arch: str) -> bytes:
         """A code object."""
