@@ -19,7 +19,7 @@ from ptxc.diagnostics import Source
 from ptxc.errors import CompileError, ToolchainError, UsageError
 from ptxc.job import Job
 from ptxc.options import Options
-from ptxc.toolchain import clang_command
+from ptxc.toolchain import clang_command, zig_folder
 
 __all__ = ["INCLUDE_FOLDER", "run_clang", "user_path"]
 
@@ -45,23 +45,26 @@ class Outcome(NamedTuple):
 
 
 def run_clang(arguments: Sequence[str], source: Source, job: Job) -> str:
-    """What clang writes for this source. The files that it included join `job.dependencies`."""
+    """What clang writes for this source. The user's files that it included join `job.dependencies`."""
     command = [*fixed_arguments(job.options), *_user_arguments(job), *arguments]
     text = line_directive(source.name) + source.text
     base = _PREPROCESSOR_MEGABYTES if "-E" in arguments else _COMPILER_MEGABYTES
     memory = _memory_limit(base) + _BYTES_PER_SOURCE_BYTE * len(text)
     with processes.scratch_folder() as scratch:
         output, included = os.path.join(scratch, "output"), os.path.join(scratch, "included")
-        command += ["-dependency-file", included, "-MT", "output", "-o", output, "-"]
+        command += ["-dependency-file", included, "-sys-header-deps", "-MT", "output", "-o", output, "-"]
         outcome = execute(command, job, text=text, folder=source_folder(source), memory=memory)
         if outcome.status and "-include-pch" in arguments and _blames_header(outcome):
             raise DamagedHeader(outcome.messages)
         if outcome.status:
             raise _failure(outcome, source, memory)
-        job.dependencies += [
-            path for name in prerequisites(read_output(included)) if (path := user_path(name, source)) != source.name
-        ]
+        read = (user_path(name, source) for name in prerequisites(read_output(included)))
+        job.dependencies += [path for path in read if path != source.name and not path.startswith(_own_folders())]
         return read_output(output)
+
+
+def _own_folders() -> tuple[str, ...]:
+    return tuple(os.path.join(folder, "") for folder in (os.path.dirname(INCLUDE_FOLDER), zig_folder()))
 
 
 def fixed_arguments(options: Options) -> list[str]:

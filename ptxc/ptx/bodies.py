@@ -9,6 +9,7 @@ from ptxc.diagnostics import Diagnostic, Origin, Source, Span
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.errors import CompileError, placed
 from ptxc.ir import I8, Block, Variable, ops
+from ptxc.job import check_time
 from ptxc.ptx import syntax
 from ptxc.ptx.declarations import Shape, param_storage, shape_of
 from ptxc.ptx.instructions import lower_instruction
@@ -48,6 +49,7 @@ class BodyLowering:
                 if type(statement) is syntax.Scope:
                     open_scopes.append(self._enter(statement))
                     break
+                check_time()
                 try:
                     self._statement(statement)
                 except CompileError as error:
