@@ -14,6 +14,7 @@ from ptxc.toolchain import clang_command
 
 PRELUDE = os.path.join(INCLUDE_FOLDER, "ptxc", "prelude.h")
 _KEPT = 8  # one for each combination of options in recent use
+_EMIT = ("-emit-pch", "-fpch-instantiate-templates")  # or else every compilation instantiates the math library again
 
 
 def precompiled_prelude(arguments: Sequence[str], job: Job) -> str | None:
@@ -27,7 +28,7 @@ def precompiled_prelude(arguments: Sequence[str], job: Job) -> str | None:
     except OSError:
         return None
     # clang writes to a temporary file and renames it, so another process never sees half of one.
-    if not os.access(folder, os.W_OK) or execute([*arguments, "-emit-pch", "-o", path, PRELUDE], job).status:
+    if not os.access(folder, os.W_OK) or execute([*arguments, *_EMIT, "-o", path, PRELUDE], job).status:
         return None
     _drop_oldest(folder)
     return path
@@ -38,7 +39,7 @@ def _key(arguments: Sequence[str]) -> str:
     for folder, _, names in os.walk(os.path.dirname(PRELUDE)):
         files += [os.path.join(folder, name) for name in names]
     stamps = [(path, status.st_size, status.st_mtime_ns) for path in sorted(files) for status in [os.stat(path)]]
-    return hashlib.sha256(repr((list(arguments), stamps)).encode()).hexdigest()[:32]
+    return hashlib.sha256(repr((list(arguments), _EMIT, stamps)).encode()).hexdigest()[:32]
 
 
 def _drop_oldest(folder: str) -> None:
