@@ -53,7 +53,10 @@ class RawKernel(Launchable):
         self, grid: Shape, block: Shape, args: Sequence[object] = (), *, shared_bytes: int = 0, stream: object = None
     ) -> None:
         """As `Kernel.launch`, compiling first if need be."""
-        device = self._device or _device_of([*args, stream] if isinstance(args, (list, tuple)) else [])
+        home = _device_of([*args, stream] if isinstance(args, (list, tuple)) else [])
+        # A name does not say which simulator is meant, and each has a memory of its own.
+        is_named = isinstance(home, Device) and home.id == self._device
+        device = home if is_named else self._device or home
         self.load(device, block=block).launch(grid, block, args, shared_bytes=shared_bytes, stream=stream)
 
     def load(self, device: Device | str | None = None, *, block: Shape | None = None) -> Kernel:
@@ -66,10 +69,14 @@ class RawKernel(Launchable):
         key = (opened if opened.simulated else opened.id, shape)
         with self._lock:
             if key not in self._loaded:
-                options = {**self._options, "block": shape} if shape else self._options
-                code = api.compile(self._source, arch=opened.arch, **options)
-                self._loaded[key] = opened.load(code).kernel(self._name)
+                self._loaded[key] = self._compile(opened, shape)
             return self._loaded[key]
+
+    def _compile(self, device: Device, block: Dim3 | None) -> Kernel:
+        if device.id.startswith("cuda:"):  # NVIDIA's driver takes the PTX as it is
+            return device.load(self._source).kernel(self._name)
+        options = {**self._options, "block": block} if block else self._options
+        return device.load(api.compile(self._source, arch=device.arch, **options)).kernel()
 
 
 def _device_of(values: list[object]) -> Device | str | None:

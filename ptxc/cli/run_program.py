@@ -14,7 +14,6 @@ from ptxc.amdgpu.code_object import CodeObject
 from ptxc.amdgpu.metadata import is_for_amd_gpu
 from ptxc.cli.compile_options import show_diagnostics
 from ptxc.errors import CodeObjectError, UsageError
-from ptxc.inputs import Inputs
 from ptxc.source_text import MAX_SOURCE_BYTES, read_bytes
 
 if TYPE_CHECKING:
@@ -36,26 +35,17 @@ class Program:
 
     def load(self, device: Device, kernel: str | None, options: dict[str, Any], *, line_tables: bool) -> Kernel:
         """`options` are the compiler's flags. With line tables, the simulator can say where a fault or a cost is."""
-        code: CodeObject | bytes | str
+        code: CodeObject | bytes = self._data
         if self._is_compiled:
             _refuse_flags(options, f"`{self._name}` is already compiled")
-            code = self._data
         elif device.id.startswith("cuda:"):
             _refuse_flags(options, f"NVIDIA's driver compiles for {device.id}")
-            code = self._ptx_text(device)
         else:
             chosen = {**options, "debug": options["debug"] or line_tables, "kernels": kernel}
             code = api.compile(self._data, arch=device.arch, name=self._name, **chosen)
             show_diagnostics(code.diagnostics)
             kernel = None  # it is the only one now, however the instance of a template was spelled
         return device.load(code).kernel(kernel)
-
-    def _ptx_text(self, device: Device) -> str:
-        inputs = Inputs()
-        inputs.add(self._data, self._name)
-        if len(inputs.ptx) != 1:
-            raise UsageError(f"{device.id} is an NVIDIA GPU, and takes one PTX file: `nvcc -ptx` makes one")
-        return inputs.ptx[0].text
 
 
 def _refuse_flags(options: dict[str, Any], reason: str) -> None:

@@ -44,6 +44,14 @@ def test_it_compiles_once_for_each_device_that_its_arrays_are_on(compilations):
     assert [options["arch"] for options in compilations] == ["gfx1200", "gfx942"]
 
 
+def test_a_device_name_fits_any_simulator_of_that_name_and_no_other(saxpy):
+    values = ptxc.open_device("sim:gfx1200").to_device(np.ones(2, np.float32))
+    saxpy[1, 2](2, 1.0, values, values)
+    assert values.numpy().tolist() == [2, 2]
+    with pytest.raises(ptxc.UsageError, match="in sim:gfx942's memory"):
+        saxpy[1, 2](2, 1.0, ptxc.open_device("sim:gfx942").zeros(2, np.float32), values)
+
+
 def test_specialising_compiles_once_for_each_block(compilations):
     kernel = ptxc.RawKernel(MODULE, "geometry", device="sim:gfx1200", specialize=True)
     out = np.zeros(6, np.uint32)

@@ -7,11 +7,11 @@ from typing import Any
 from ptxc.amdgpu.bundle import is_bundle
 from ptxc.amdgpu.contents import Contents
 from ptxc.amdgpu.elf import MAGIC
-from ptxc.errors import DeviceError
+from ptxc.errors import DeviceError, UsageError
+from ptxc.inputs import Inputs
 from ptxc.runtime.cuda.backend import CudaBackend
 from ptxc.runtime.cuda.declarations import read_declarations
 from ptxc.runtime.device import Device
-from ptxc.source_text import decode
 
 
 class CudaDevice(Device):
@@ -24,5 +24,9 @@ class CudaDevice(Device):
         is_binary = isinstance(code, bytes) and (code.startswith(MAGIC) or is_bundle(code))
         if is_binary or not isinstance(code, (str, bytes)):
             raise DeviceError(f"{self.id} is an NVIDIA GPU: it loads PTX text, not a code object")
-        text = decode(code, "<PTX>")
+        inputs = Inputs()
+        inputs.add(code, "<PTX>")
+        if len(inputs.ptx) != 1:
+            raise UsageError(f"{self.id} is an NVIDIA GPU: it loads the text of one PTX file, which `nvcc -ptx` makes")
+        text = inputs.ptx[0].text
         return text.encode("ascii", "replace"), read_declarations(text)  # the driver refuses accents even in comments
