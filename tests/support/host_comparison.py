@@ -7,7 +7,6 @@ import sys
 
 import numpy as np
 import pytest
-
 from support.clang_kernels import KERNELS, build_for_host
 from support.float_samples import differences, samples
 

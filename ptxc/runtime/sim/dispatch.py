@@ -45,7 +45,13 @@ class Dispatch:
         self._thread_ids_are_packed = target.family != "RDNA2"
         self._dimensions = max((axis + 1 for axis in range(3) if grid[axis] * block[axis] > 1), default=1)
 
-        size = _ARGUMENTS_AT + max(descriptor.argument_bytes, len(arguments)) + _ARGUMENT_SLACK
+        if self.shared_bytes > target.shared_bytes:
+            raise DeviceError(
+                f"`{kernel.name}` needs {self.shared_bytes} bytes of shared memory; "
+                f"{target.name} has {target.shared_bytes}"
+            )
+        ends = [argument[".offset"] + argument[".size"] for argument in kernel.arguments]
+        size = _ARGUMENTS_AT + max(descriptor.argument_bytes, len(arguments), *ends) + _ARGUMENT_SLACK
         self.address = memory.allocate(size, zeroed=True)
         self._data = memory.view(self.address, size).data
         self._data[_ARGUMENTS_AT : _ARGUMENTS_AT + len(arguments)] = arguments

@@ -14,8 +14,11 @@ from ptxc.amdgpu import elf
 class LineTable:
     def __init__(self, file: elf.Elf) -> None:
         has_lines = any(section.name == ".debug_line" for section in file.sections)
-        # Where one sequence ends at the address at which another starts, the start must come last.
-        rows = sorted(_rows(file.data), key=lambda row: (row[0], row[1])) if has_lines else []
+        try:
+            # Where one sequence ends at the address at which another starts, the start must come last.
+            rows = sorted(_rows(file.data), key=lambda row: (row[0], row[1])) if has_lines else []
+        except Exception:  # pyelftools has no one error for damaged tables, and they must not hide a kernel's fault
+            rows = []
         self._addresses = [address for address, _, _ in rows]
         self._lines = [line for _, _, line in rows]
 

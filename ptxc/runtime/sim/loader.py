@@ -127,6 +127,8 @@ class Image:
             raise DeviceError(f"the code object has no kernel `{name}`")
         address = self.base + self.symbol(metadata[".symbol"]).address
         descriptor = _read_descriptor(self._memory.view(address, _DESCRIPTOR.size).tobytes(), address, self.target)
+        if 4 * (descriptor.preload_offset + descriptor.preload_words - 1) > descriptor.argument_bytes:
+            raise elf.damaged(f"the descriptor of `{name}` preloads more than its arguments")
         lanes = descriptor.lanes
         if lanes not in self._programs:
             disassembler = Disassembler(self.file, self.target, lanes)
