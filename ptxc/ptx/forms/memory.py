@@ -42,10 +42,11 @@ def _is_valid_access(m: Modifiers) -> bool:
         and (order != "volatile" or space != "const" and not any(hint in m for hint in _HINTS[:4]))
         and ("nc" not in m or (space == "global" and "ORDER" not in m and m.get("CACHE") not in ("lu", "cv")))
         and ("mmio" not in m or (order == "relaxed" and m["SCOPE"] == "sys" and space in ("generic", "global")))
+        and ("mmio" not in m or not any(name in m for name in ("V", *_HINTS)))
         and not ("CACHE" in m and "L1" in m)
         and (space in ("generic", "global") or not any(hint in m for hint in _HINTS[1:]))
         and not (m["T"] == "b128" and "V" in m)
-        and (not wide or (bits == 256 and space in ("generic", "global")))
+        and (not wide or (bits == 256 and space in ("generic", "global") and m["opcode"] != "ldu"))
         and ("L2" not in m or wide)
     )
 
@@ -133,7 +134,9 @@ def _read_parameter(b: PtxBuilder, parameter: KernelParameter, offset: int, type
         return b.bitcast(argument, type)
     position = parameter.offset + offset
     align = min(type.size, position & -position or type.size)
-    return b.load(type, b.ptradd(argument if inside else b.address_of(parameter), offset), Access(align, invariant=True))
+    return b.load(
+        type, b.ptradd(argument if inside else b.address_of(parameter), offset), Access(align, invariant=True)
+    )
 
 
 @form("st{.weak}.SPACE{.V}.T [a], b+*V", raw=True, SPACE="param param::func", V="v2 v4", T=_TYPES)

@@ -12,7 +12,8 @@ _SPACES = "global shared shared::cta local const param param::entry"
 
 
 @form("mov.T d = a", T="pred b16 b32 b64 b128 u16 u32 u64 s16 s32 s64 f32 f64")
-@form("mov.V.T d*V = a*V", V="v2 v4", T="b16 b32 b64 u16 u32 u64 s16 s32 s64 f32 f64")
+@form("mov.V.T d*V = a*V", V="v2", T="b16 b32 b64 u16 u32 u64 s16 s32 s64 f32 f64")
+@form("mov.V.T d*V = a*V", V="v4", T="b16 b32 u16 u32 s16 s32 f32")
 def lower_mov(b: PtxBuilder, m: Modifiers, value: Value | list[Value]) -> Value | list[Value]:
     """Packing, unpacking, addresses and special registers are kinds of operand, which `operands.py` handles."""
     return value
