@@ -44,7 +44,11 @@ def target_for(m, operands):
     is_mixed = m["opcode"] in ("add", "sub", "fma") and "S" in m
     has_three = m["opcode"] in ("min", "max") and operands == 3
     is_new_tf32 = {"tf32", "satfinite"} <= words and "rna" not in words
-    if "bf16x2" in words and words & {"e4m3x2", "e5m2x2", "e2m3x2", "e3m2x2", "e2m1x2"}:
+    from_halves = {
+        "f16x2": ("e2m3x2", "e3m2x2", "e2m1x2"),
+        "bf16x2": ("e4m3x2", "e5m2x2", "e2m3x2", "e3m2x2", "e2m1x2"),
+    }
+    if m.get("D") in from_halves.get(m.get("S"), ()):
         return "sm_100f"
     is_new_type = words & {"f32x2", "e2m3x2", "e3m2x2", "e2m1x2", "ue8m0x2"}
     return "sm_100a" if is_mixed or has_three or is_new_tf32 or is_new_type or "rs" in words else "sm_90"

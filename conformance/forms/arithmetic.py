@@ -74,10 +74,12 @@ def variants(spelling):
     columns = operand_columns(m, sources)
     if "ftz" in m and "f32" in m.values() and spelling.form.family != "floating":
         yield beside_unflushed(probe(spelling))
-    if any(spec.wider and spec.type.kind in "us" and spec.type.bits < 64 for spec in (*results, *sources)):
+    if any(register_type(m, spec, wide=True) != register_type(m, spec) for spec in (*results, *sources)):
         yield probe(spelling, wide=True)
     if any(spec.count for spec in sources):
         return
+    if m["opcode"] in ("bfe", "bfi"):  # a constant position or length must fit a byte
+        columns[-2:] = ([value % 256 for value in column] for column in columns[-2:])
     rows = [dice.between(0, len(columns[0]) // 2), dice.between(len(columns[0]) // 2, len(columns[0]) - 1)]
     for row in dict.fromkeys(tuple(column[row] for column in columns) for row in rows):
         yield probe(spelling, constants=dict(enumerate(row)))
@@ -124,9 +126,11 @@ def operand_columns(m, sources):
     return columns
 
 
-def register_type(spec, wide=False):
+def register_type(m, spec, wide=False):
     if spec.type.name in ("pred", "f32", "f64"):
         return spec.type.name
+    if "bf16" in m.values():  # with it, `cvt` takes no wider register
+        return f"b{spec.type.bits}"
     if wide and spec.wider and spec.type.kind in "us":
         return "b64"
     return f"b{max(spec.type.bits, 16) if spec.type.kind in 'us' else spec.type.bits}"
@@ -149,15 +153,15 @@ def typed(column, type):
     return from_bits(column, width(type)).view(dtype_of(type)).reshape(len(column), -1)
 
 
-def constant(name, spec, value):
+def constant(m, name, spec, value):
     """The statements that set an operand up, and the operand."""
     if spec.type.name in ("f32", "f64"):
         return "", f"0f{value:08X}" if spec.type.bits == 32 else f"0d{value:016X}"
     if spec.type.kind == "pred":
         return f".reg .pred %{name}; setp.ne.u32 %{name}, {value}, 0;\n", f"%{name}"
-    if spec.type.name[1:].isdigit() and spec.type.kind != "f" and 16 <= spec.type.bits <= 64:
+    if spec.type.name[1:].isdigit() and spec.type.kind != "f" and 16 <= spec.type.bits <= 64 and "rs" not in m:
         return "", f"{value:#x}"
-    register = register_type(spec)
+    register = register_type(m, spec)
     if register == "b8":
         return f".reg .b8 %{name}; cvt.u8.u32 %{name}, {value};\n", f"%{name}"
     halves = f"{{{value % 2**64:#x}, {value >> 64:#x}}}" if register == "b128" else f"{value:#x}"
@@ -178,10 +182,10 @@ def probe(spelling, *, constants=None, literal=None, wide=False, mixed_chain=Fal
         column = tuple(next(remaining)[-threads:])
         if index in constants:
             column = (constants[index],) * threads
-            statements, operand = constant(name, spec, constants[index])
+            statements, operand = constant(m, name, spec, constants[index])
             setup += statements
         else:
-            register, operand = register_type(spec, wide), f"%{name}"
+            register, operand = register_type(m, spec, wide), f"%{name}"
             inputs[name] = register, register_bytes(column, spec.type.bits, register, spec.count or 1)
         written.append(f"!{operand}" if spec.kind == "predicate" and negates else operand)
         operands.append(typed(column, stored_type(spec)))
@@ -203,7 +207,7 @@ def probe(spelling, *, constants=None, literal=None, wide=False, mixed_chain=Fal
 
 
 def result(m, spec, operands, threads, wide):
-    register, type = register_type(spec, wide), stored_type(spec)
+    register, type = register_type(m, spec, wide), stored_type(spec)
     size = max(1, width(register) // 8) * (spec.count or 1)
     if m["opcode"] in COPIES or type == "pred" or width(register) != spec.type.bits:
         type = f"b{min(64, max(8, width(register)))}"

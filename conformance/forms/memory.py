@@ -81,7 +81,8 @@ def access(spelling, place):
     slot = max(16, 2 * size)
     data = Dice("slots").array((THREADS, slot), np.uint8)
     name = spelling.text + ("" if "SPACE" in m else f" ({place})")
-    options = {"threads": THREADS, "target": "sm_100a" if size > 16 else "sm_90"}
+    is_newest = (m.get("ORDER"), place) == ("volatile", "local")
+    options = {"threads": THREADS, "target": "sm_100f" if is_newest else "sm_100a" if size > 16 else "sm_90"}
     if m["opcode"] == "st":
         values = Dice("values").array((THREADS, count_of(m) * int(register[1:]) // 8), np.uint8)
         after = data.copy()

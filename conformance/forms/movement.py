@@ -28,6 +28,7 @@ def cases():
     yield from pack(
         "movement", [packing(whole, parts) for whole in (16, 32, 64, 128) for parts in (2, 4) if whole > 4 * parts]
     )
+    yield from pack("movement", unpredictable_registers())
     conversions = [one for form in forms_of("cvta") for one in every_spelling(form) if "to" in one.modifiers]
     yield from pack("movement", [round_trip(one.modifiers["SPACE"]) for one in conversions])
     tests = [one for form in forms_of("isspacep") for one in every_spelling(form)]
@@ -65,6 +66,23 @@ def special_registers(grid, block):
         shared_bytes=1000,
         args=[expecting((value + 0 * x).astype(np.uint32), name) for name, value in expected.items()],
     )
+
+
+def unpredictable_registers():
+    """Their values depend on the GPU or the moment. Each must still keep what the manual promises of it."""
+    promises = {
+        "%warpid": "mov.u32 %x, %warpid; mov.u32 %y, %nwarpid; setp.lt.u32 %d, %x, %y;",
+        "%smid": "mov.u32 %x, %smid; mov.u32 %y, %nsmid; setp.lt.u32 %d, %x, %y;",
+        "%total_smem_size": "mov.u32 %x, %total_smem_size; mov.u32 %y, %dynamic_smem_size; setp.ge.u32 %d, %x, %y;",
+        "%gridid": "mov.u64 %first, %gridid; cvt.u32.u64 %x, %first; match.all.sync.b32 %y|%d, %x, -1;",
+    }
+    for clock in ("%clock", "%clock_hi", "%globaltimer_lo", "%globaltimer_hi"):
+        promises[clock] = f"mov.u32 %x, {clock}; mov.u32 %y, {clock}; sub.s32 %y, %y, %x; setp.ge.s32 %d, %y, 0;"
+    for clock in ("%clock64", "%globaltimer"):
+        promises[clock] = f"mov.u64 %first, {clock}; mov.u64 %second, {clock}; setp.le.u64 %d, %first, %second;"
+    for name, code in promises.items():
+        results = {"d": ("pred", expecting(np.ones(THREADS, np.uint8)))}
+        yield Probe(name, f".reg .b32 %x, %y; .reg .b64 %first, %second;\n{code}", results=results, threads=THREADS)
 
 
 def packing(whole, parts):
