@@ -36,7 +36,8 @@ if TYPE_CHECKING:
     from ptxc.runtime.staging import In, InOut, Out
     from ptxc.runtime.stream import Event, Stream
 
-# Loaded on first use, so that `import ptxc` pays for neither NumPy, Lark nor LLVM.
+# Loaded on first use, so that `import ptxc` pays for neither NumPy, Lark nor LLVM. The modules that it does load keep
+# `from __future__ import annotations` away from their NamedTuples, which would compile each annotation.
 _LAZY: dict[str, str] = {
     "Case": "ptxc.conformance.case",
     "Device": "ptxc.runtime.device",

@@ -1,25 +1,23 @@
 """Entries as files, which any number of processes may read, write and remove at once without a lock.
 
-A file is a mark with the format's version, a SHA-256 of the key and the entry, and the entry. It appears by a rename,
+A file is a mark with the format's version, a digest of the key and the entry, and the entry. It appears by a rename,
 and one whose digest is wrong counts as absent.
 
 So that a write need not measure the folder, each appends a byte to the ledger for every block that it takes. Once the
 ledger is too long, the writer measures, removes what was used longest ago, and cuts the ledger to the truth.
 """
 
-from __future__ import annotations
-
 import contextlib
-import hashlib
 import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ptxc.cache.digest import DIGEST_BYTES, digest
 from ptxc.files import write_atomically
 
 _MARK = b"ptxc cache 1\n"
-_HEADER_BYTES = len(_MARK) + hashlib.sha256().digest_size
+_HEADER_BYTES = len(_MARK) + DIGEST_BYTES
 _BLOCK_BYTES = 4096
 _KEPT_BY_TRIMMING = 0.8
 # An entry, or what a killed writer left. Nothing else is ever removed, in case the folder is one that holds more.
@@ -100,9 +98,7 @@ def stored_files(folder: str, name_pattern: str) -> Iterator[StoredFile]:
 
 
 def _header(key: str, entry: bytes) -> bytes:
-    digest = hashlib.sha256(key.encode())
-    digest.update(entry)
-    return _MARK + digest.digest()
+    return _MARK + digest(key.encode(), entry)
 
 
 def _blocks(size: int) -> int:

@@ -7,12 +7,12 @@ others by names that the user's text does not show, so for an include folder the
 
 from __future__ import annotations
 
-import hashlib
 import os
 import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 
+from ptxc.cache.digest import digest
 from ptxc.diagnostics import Source
 
 Seen = tuple[dict[str, bytes | None], dict[str, list[str]]]  # digests by path, and header names by folder
@@ -42,16 +42,15 @@ def record(
     digests = {path: _digest(content) for path, content in contents.items()}
     digests |= {path: _digest(_read(path)) for path in set(_places(texts, include_dirs)).difference(digests)}
     listings = {folder: _headers_in(folder) for folder in include_dirs}
-    if any(_changed_since(path, started) for path, digest in digests.items() if digest):
+    if any(_changed_since(path, started) for path in digests if digests[path]):
         return None
     return digests, listings
 
 
 def are_unchanged(seen: Seen) -> bool:
     digests, listings = seen
-    return all(_digest(_read(path)) == digest for path, digest in digests.items()) and all(
-        _headers_in(folder) == names for folder, names in listings.items()
-    )
+    same_files = all(_digest(_read(path)) == recorded for path, recorded in digests.items())
+    return same_files and all(_headers_in(folder) == names for folder, names in listings.items())
 
 
 def _places(texts: dict[str, str], include_dirs: Sequence[str]) -> Iterator[str]:
@@ -83,7 +82,7 @@ def _read(path: str) -> bytes | None:
 
 
 def _digest(content: bytes | None) -> bytes | None:
-    return None if content is None else hashlib.sha256(content).digest()
+    return None if content is None else digest(content)
 
 
 def _headers_in(folder: str) -> list[str]:

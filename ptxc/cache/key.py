@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import functools
-import hashlib
 import importlib.util
 import os
 import sys
 import time
 from collections.abc import Iterator
 
+from ptxc.cache.digest import digest
 from ptxc.inputs import Inputs
 from ptxc.options import Options
 
@@ -35,7 +35,7 @@ def compilation_key(inputs: Inputs, options: Options) -> str:
 
 
 def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+    return digest(text.encode(errors="surrogatepass")).hex()
 
 
 def _settings(uses_nvcc: bool) -> list[tuple[str, str]]:
