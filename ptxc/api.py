@@ -1,7 +1,5 @@
 """The functions that compile."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypedDict, Unpack

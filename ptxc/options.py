@@ -1,7 +1,5 @@
 """Everything, beside the source, that decides what a compilation produces."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 

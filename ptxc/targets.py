@@ -1,7 +1,5 @@
 """Each AMD GPU as data. Code asks about these capabilities, not about chip names."""
 
-from __future__ import annotations
-
 from typing import Literal, NamedTuple
 
 from ptxc.diagnostics.catalog import inputs

@@ -1,7 +1,5 @@
 """Stable diagnostic codes. A released code keeps its meaning and is never reused."""
 
-from __future__ import annotations
-
 import enum
 import importlib
 from typing import NamedTuple

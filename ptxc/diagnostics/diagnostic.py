@@ -9,6 +9,12 @@ from ptxc.diagnostics.span import Span
 
 _SEVERITY = {Kind.INVALID: "error", Kind.UNSUPPORTED: "error", Kind.WARNING: "warning", Kind.NOTE: "note"}
 _EXCERPT_WIDTH = 160
+_LONGEST_WORD = 400
+
+
+def _abridged(text: str) -> str:
+    """Messages quote names, and a name can have any length."""
+    return " ".join(word if len(word) <= _LONGEST_WORD else f"{word[:200]}...{word[-40:]}" for word in text.split(" "))
 
 
 class Diagnostic(NamedTuple):
@@ -31,6 +37,7 @@ class Diagnostic(NamedTuple):
     def at(
         cls, code: Code, message: str, span: Span | None, *, help: str | None = None, notes: tuple[str, ...] = ()
     ) -> Diagnostic:
+        message, help = _abridged(message), help and _abridged(help)
         unplaced = cls(
             code.id, _SEVERITY[code.kind], message, help=help, unsupported=code.kind is Kind.UNSUPPORTED, notes=notes
         )
@@ -50,7 +57,7 @@ class Diagnostic(NamedTuple):
             column=span.column,
             notes=notes,
             excerpt=excerpt,
-            marked=(start, span.length),
+            marked=(start, min(span.length, _EXCERPT_WIDTH)),
         )
 
     def to_json(self) -> dict[str, object]:

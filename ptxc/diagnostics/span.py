@@ -1,7 +1,5 @@
 """Places in source text."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 
