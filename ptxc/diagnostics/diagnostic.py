@@ -1,8 +1,6 @@
 """One message about the user's input."""
 
-from __future__ import annotations
-
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from ptxc.diagnostics.code import Code, Kind
 from ptxc.diagnostics.span import Span
@@ -36,14 +34,14 @@ class Diagnostic(NamedTuple):
     @classmethod
     def at(
         cls, code: Code, message: str, span: Span | None, *, help: str | None = None, notes: tuple[str, ...] = ()
-    ) -> Diagnostic:
+    ) -> Self:
         message, help = _abridged(message), help and _abridged(help)
         unplaced = cls(
             code.id, _SEVERITY[code.kind], message, help=help, unsupported=code.kind is Kind.UNSUPPORTED, notes=notes
         )
         return unplaced.moved_to(span)
 
-    def moved_to(self, span: Span | None) -> Diagnostic:
+    def moved_to(self, span: Span | None) -> Self:
         if span is None:
             return self
         notes = (*self.notes, f"generated from {span.origin.file}:{span.origin.line}") if span.origin else self.notes
