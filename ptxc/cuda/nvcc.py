@@ -49,7 +49,8 @@ class NvidiaCompiler(NamedTuple):
             if status:
                 raise self._failure(printed, source)
             read = [os.path.realpath(os.path.join(scratch, name)) for name in prerequisites(read_output(included))]
-            job.dependencies += [path for path in read if os.path.dirname(path) != os.path.realpath(scratch)]
+            real = filter(os.path.exists, read)  # nvcc lists the names in `#line` too
+            job.dependencies += [path for path in real if os.path.dirname(path) != os.path.realpath(scratch)]
             return read_output(output)
 
     def _arguments(self, source: Source, job: Job, scratch: str) -> list[str]:
