@@ -8,8 +8,13 @@ import shutil
 import subprocess
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from typing import IO, Any, TypeVar
+
+from ptxc.errors import ToolchainError
+
+_Made = TypeVar("_Made")
+_IN_MEMORY = "/dev/shm"  # for a disk that is full, or a container that is read-only
 
 # While a child is being started, we hold its ends of the pipes too. A fork then would keep them open in a process that
 # knows nothing of them, and we would wait for the end of the child's output until that process had exited.
@@ -48,9 +53,22 @@ def run(command: Sequence[str], *, folder: str, timeout: float | None) -> tuple[
 @contextlib.contextmanager
 def scratch_folder() -> Iterator[str]:
     """Unlike `TemporaryDirectory`, it is not removed when a forked process exits."""
-    folder, owner = tempfile.mkdtemp(prefix="ptxc-"), os.getpid()
+    folder, owner = _somewhere(lambda place: tempfile.mkdtemp(prefix="ptxc-", dir=place)), os.getpid()
     try:
         yield folder
     finally:
         if os.getpid() == owner:
             shutil.rmtree(folder, ignore_errors=True)
+
+
+def scratch_file() -> IO[bytes]:
+    return _somewhere(lambda place: tempfile.TemporaryFile(dir=place))  # noqa: SIM115
+
+
+def _somewhere(make: Callable[[str | None], _Made]) -> _Made:
+    try:
+        return make(None)
+    except OSError as error:
+        with contextlib.suppress(OSError):
+            return make(_IN_MEMORY)
+        raise ToolchainError(f"cannot make a temporary file: {error}; TMPDIR chooses another folder") from None

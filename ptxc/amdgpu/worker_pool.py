@@ -11,7 +11,6 @@ import importlib.util
 import os
 import subprocess
 import sys
-import tempfile
 import threading
 from collections.abc import Iterator
 
@@ -37,13 +36,19 @@ class _Worker:
         if spec is None or spec.origin is None:
             raise ToolchainError("the `llvmlite` package, which holds LLVM, is missing: reinstall ptxc")
         command = [sys.executable, "-S", "-P", worker.__file__, os.path.dirname(os.path.dirname(spec.origin))]
+        self.log = processes.scratch_file()
         try:
-            self.log = tempfile.TemporaryFile(buffering=0)  # noqa: SIM115 - it lives as long as the process
             # In a session of its own, so that Ctrl-C at a terminal reaches only the caller, which then decides.
             self.process = processes.start(
-                command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=self.log, start_new_session=True
+                command,
+                bufsize=0,
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=self.log,
+                start_new_session=True,
             )
         except OSError as error:
+            self.log.close()
             raise ToolchainError(f"cannot start the LLVM worker with `{sys.executable}`: {error}") from None
         self.characters = 0
 

@@ -94,6 +94,16 @@ def test_a_daemon_with_no_standard_streams_and_a_folder_of_misleading_modules(tm
     assert stored(ptxc.CodeObject((tmp_path / "made.hsaco").read_bytes())) == 2
 
 
+@pytest.mark.skipif(not os.access("/dev/shm", os.W_OK), reason="there is no /dev/shm")
+def test_without_a_usable_temporary_folder(monkeypatch, tmp_path):
+    worker_pool.stop_workers()
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "gone"))
+    assert "saxpy" in ptxc.compile_file(EXAMPLES / "saxpy.cu", arch="gfx1200", frontend="clang").kernels
+    monkeypatch.setattr("ptxc.processes._IN_MEMORY", str(tmp_path / "gone too"))
+    with pytest.raises(ptxc.ToolchainError, match="TMPDIR chooses another"):
+        build(1)
+
+
 def test_inside_an_event_loop_with_captured_streams_as_in_a_notebook(capsys):
     async def cell():
         return build(1), await asyncio.to_thread(build, 2)
