@@ -9,7 +9,6 @@ import os
 import re
 import signal
 import subprocess
-import tempfile
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -140,10 +139,10 @@ def execute(
     arguments: Sequence[str], job: Job, *, text: str = "", folder: str | None = None, memory: int | None = None
 ) -> Outcome:
     environment = {name: value for name, value in os.environ.items() if name not in _SEARCH_PATH_VARIABLES}
-    with tempfile.TemporaryFile() as standard_input:
-        standard_input.write(encode(text))
-        standard_input.seek(0)
+    with processes.scratch_file() as standard_input:
         try:
+            standard_input.write(encode(text))
+            standard_input.seek(0)
             process = processes.start(
                 [*clang_command(), *arguments],
                 stdin=standard_input,
