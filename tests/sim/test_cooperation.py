@@ -107,6 +107,13 @@ def test_paired_shared_accesses(gpu):
     np.testing.assert_array_equal(values, tile[1:129] + 3 * tile[4:132])
 
 
+def test_paired_shared_accesses_that_lie_far_apart(gpu):
+    values = np.arange(64, dtype=np.uint64) << 20
+    expected = (values[::-1] + 5) * (values[::-1] + 14)
+    gpu.run("distant_pairs", 1, 64, values)
+    np.testing.assert_array_equal(values, expected)
+
+
 def test_registers_chosen_at_run_time(gpu):
     tables, out = np.arange(32 * 5 * 32, dtype=np.uint32).reshape(32, 5, 32), np.zeros((32, 5), np.uint32)
     expected, block = tables.copy(), np.arange(32)
@@ -164,6 +171,13 @@ def test_float_atomics(gpu):
     gpu.run("float_atomics", 2, 70, singles, doubles, values)
     assert singles.tolist() == [values.sum(), values.max(), *values.sum(axis=1)]
     assert doubles.tolist() == [values.sum(), values.min()]
+
+
+@pytest.mark.parametrize(("arch", "bits"), [("gfx90a", 0), ("gfx1100", 0), ("gfx942", 5), ("gfx1200", 5)])
+def test_which_generations_flush_denormals_in_a_global_float_atomic(arch, bits):
+    cell = np.array([2], np.uint32)
+    Loaded(SOURCE, arch).run("native_float_add", 1, 1, cell, np.array([3], np.uint32))
+    assert cell[0] == bits
 
 
 @pytest.mark.parametrize(("blocks", "block", "step"), [(24, 1024, 1), (6, 64, -1)])

@@ -140,6 +140,13 @@ def test_two_waves_that_write_one_cell_race(arch):
     assert_at(fault_of(arch, "same_cell", 1, 128, words(1), check=["races"]), "race", "rival write")
 
 
+def test_a_block_inherits_nothing_from_the_one_whose_place_it_takes(arch):
+    out = words(41)
+    run(arch, "leftovers", 41, 1024, out)
+    assert 7 not in out
+    assert_at(fault_of(arch, "late_race", 41, 1024, out, check=["races"]), "race", "late write", block=40)
+
+
 def test_what_is_not_a_race(arch):
     out = words((80, 256))
     run(arch, "rotate_twice", 80, 256, out, 3, check=["races"], seed=3)

@@ -41,3 +41,10 @@ def test_tile(arch, name):
     threads = 3 * find_target(arch).wave_size
     Loaded("matrix.cpp", arch).run(name, 1, threads, d, a.astype(input_type), b.astype(input_type))
     np.testing.assert_array_equal(d, a @ b.T + c)
+
+
+def test_rdna3_gives_nan_where_the_halves_of_a_wave_disagree():
+    a, d = np.ones((2, 16, 16), np.float16), np.zeros((16, 16), np.float32)
+    a[1, 5, 0] = 2
+    Loaded("matrix.cpp", "gfx1100").run("unequal_halves", 1, 32, d, a, a[0])
+    np.testing.assert_array_equal(d[:, 0], np.where(np.arange(16) == 5, np.nan, 16))

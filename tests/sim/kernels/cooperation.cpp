@@ -100,6 +100,14 @@ KERNEL indexed_registers(u32 *out, vec<u32, 32> *tables) {
     tables[INDEX] = table;
 }
 
+// LLVM pairs these loads, and counts their offsets in strides of 64 elements.
+KERNEL distant_pairs(u64 *values) {
+    SHARED u64 tile[1024];
+    for (u32 n = 0; n < 16; n++) tile[THREAD + 64 * n] = values[THREAD] + n;
+    barrier();
+    values[THREAD] = tile[63 - THREAD + 320] * tile[63 - THREAD + 896];
+}
+
 NOINLINE u32 bump(u32 *place) { return *place += 5; }
 
 KERNEL three_spaces(u32 *out) {
@@ -158,6 +166,12 @@ KERNEL float_atomics(f32 *singles, f64 *doubles, const f32 *values) {
     barrier();
     if (THREAD == 0) singles[2 + BLOCK] = total;
 }
+
+#ifndef __GFX10__
+KERNEL native_float_add(f32 *cell, const f32 *value) {
+    asm volatile("global_atomic_add_f32 %0, %1, off" ::"v"(cell), "v"(*value) : "memory");
+}
+#endif
 
 // Each block waits for its neighbour's running total: the one before it, or with `step` = -1 the one after.
 KERNEL chained_scan(u32 *totals, int first, int step) {

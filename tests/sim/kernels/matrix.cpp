@@ -36,6 +36,9 @@ TILE(half_16x16, f16, f16, 16, 8,
      vec<f16, 16>(__builtin_amdgcn_wmma_f16_16x16x16_f16_w32(
          take<f16, 16>(a, 0), take<f16, 16>(b, 0), c.s0011223344556677, true)).odd)
 
+// The upper half of the wave is given other rows of A than the lower, which the manual forbids.
+TILE(unequal_halves, f16, f32, 16, 8, __builtin_amdgcn_wmma_f32_16x16x16_f16_w32(take<f16, 16>(a, 256 * part), take<f16, 16>(b, 0), c))
+
 #elif defined(__GFX12__)
 #define ROW 8 * part + n
 #define HALVES(T, x) take<T, 8>(x, 4 * part, 4, 4)

@@ -91,4 +91,18 @@ KERNEL own_bytes(u32 *out) {
     *out = bytes[7];
 }
 
+KERNEL leftovers(u32 *out) {
+    SHARED volatile u32 cell;
+    if (THREAD == 0) out[BLOCK] = cell, cell = 7;
+}
+
+// The late blocks use as plain memory a cell that the early ones, in the same places, used for atomics.
+KERNEL late_race(u32 *out) {
+    SHARED u32 cell;
+    if (BLOCK < 40) __atomic_fetch_add(&cell, 1, __ATOMIC_RELAXED);
+    else *(volatile u32 *)&cell = THREAD; // late write
+    barrier();
+    *out = cell;
+}
+
 KERNEL graphics(f32 *out) { out[THREAD] = __builtin_amdgcn_cubeid(out[THREAD], 1, 2); } // unknown
