@@ -62,7 +62,7 @@ def scratch_folder() -> Iterator[str]:
 
 
 def scratch_file() -> IO[bytes]:
-    return _somewhere(lambda place: tempfile.TemporaryFile(dir=place))  # noqa: SIM115
+    return _somewhere(lambda place: tempfile.TemporaryFile(dir=place))
 
 
 def _somewhere(make: Callable[[str | None], _Made]) -> _Made:

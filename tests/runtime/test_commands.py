@@ -51,18 +51,40 @@ class TestRun:
         assert "[ 1.  -1.5 -4.  -6.5]" in output
 
     def test_json_stays_json_when_the_kernel_prints(self, ptxc_command):
-        _, output, _ = ptxc_command(f"run talk.cu --kernel insist {SIM} --grid 1 --block 2 --format json 2 o=zeros:i32:3")
+        _, output, _ = ptxc_command(
+            f"run talk.cu --kernel insist {SIM} --grid 1 --block 2 --format json 2 o=zeros:i32:3"
+        )
         report = json.loads(output)
         assert (report["version"], report["device"]["simulated"], report["output"]) == (1, True, "block 0 started\n")
-        assert report["buffers"] == [{"name": "o", "dtype": "int32", "shape": [3], "changed": True, "values": [1, 1, 0]}]
+        assert report["buffers"] == [
+            {"name": "o", "dtype": "int32", "shape": [3], "changed": True, "values": [1, 1, 0]}
+        ]
 
     def test_json_has_no_bare_nan(self, ptxc_command):
-        _, output, _ = ptxc_command(f"run saxpy.ptx {SIM} --grid 1 --block 2 --format json 2 inf range:f32:2 ones:f32:2")
+        _, output, _ = ptxc_command(
+            f"run saxpy.ptx {SIM} --grid 1 --block 2 --format json 2 inf range:f32:2 ones:f32:2"
+        )
         assert json.loads(output)["buffers"][1]["values"] == ["nan", "inf"]
+
+    def test_negative_numbers_are_not_options(self, ptxc_command):
+        for word, shown in (("-0x1D", "[-29.]"), ("-.5e-0", "[-0.5]"), ("-inf", "[-inf]")):
+            line = f"run saxpy.ptx {SIM} --grid 1 --block 1 1 {word} ones:f32:1 zeros:f32:1"
+            assert shown in ptxc_command(line)[1]
+
+    def test_an_instance_of_a_template(self, ptxc_command, tmp_path):
+        (tmp_path / "fill.cu").write_text("template <class T, int N> __global__ void fill(T *out) { *out = N * M; }")
+        line = f"run fill.cu -D M=2 --kernel fill<short,1+2> {SIM} --grid 1 --block 1 out=zeros:i16:1"
+        assert "out: int16[1]\n  [6]" in ptxc_command(line)[1]
+
+    def test_a_fault_names_its_line_without_being_asked(self, ptxc_command):
+        status, _, messages = ptxc_command(f"run saxpy.cu {SIM} --grid 1 --block 8 8 2 ones:f32:4 ones:f32:8")
+        assert (status, "thread (4, 0, 0)" in messages, "saxpy.cu:4" in messages) == (1, True, True), messages
 
     def test_files_in_and_out(self, ptxc_command):
         np.save("input.npy", np.arange(6, dtype=np.float32).reshape(2, 3))
-        status, output, _ = ptxc_command(f"run saxpy.ptx {SIM} --grid 2 --block 3 --save out 6 2 input.npy ones:f32:2x3")
+        status, output, _ = ptxc_command(
+            f"run saxpy.ptx {SIM} --grid 2 --block 3 --save out 6 2 input.npy ones:f32:2x3"
+        )
         assert (status, np.load("out/y.npy").tolist()) == (0, [[1, 3, 5], [7, 9, 11]])
         assert "saved as out/y.npy" in output
 
@@ -118,7 +140,12 @@ class TestInspect:
     def test_text(self, ptxc_command):
         status, output, _ = ptxc_command("inspect module.hsaco --kernel echo -d")
         assert status == 0
-        for expected in ("gfx1200, code object version 5", "triple  (12 bytes at offset 4)", "16 of 16 waves", "s_endpgm"):
+        for expected in (
+            "gfx1200, code object version 5",
+            "triple  (12 bytes at offset 4)",
+            "16 of 16 waves",
+            "s_endpgm",
+        ):
             assert expected in output
         assert "variable weights: 16 bytes, const" in output
         assert "saxpy" not in output

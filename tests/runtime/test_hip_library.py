@@ -2,6 +2,8 @@
 
 import json
 import os
+import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -13,6 +15,7 @@ from support.stand_in_hip import compile_c, needs_stand_in, stand_in_environment
 import ptxc
 
 ROCM = Path(os.environ.get("ROCM_PATH", "/opt/rocm"), "lib")
+READELF = shutil.which("llvm-readelf-22") or shutil.which("llvm-readelf")
 OPEN = """
 import sys, ptxc
 from ptxc.runtime.hip.backend import HipBackend
@@ -103,3 +106,11 @@ def test_comgr_reads_a_bundle_and_its_kernels(tmp_path):
         assert found["kernels"] == {
             name: [[one.offset, one.size] for one in kernel.parameters] for name, kernel in code.kernels.items()
         }
+
+
+@pytest.mark.skipif(not READELF, reason="llvm-readelf is not installed")
+def test_llvm_readelf_reads_the_metadata(tmp_path):
+    (code := compiled(MODULE)).save(path := tmp_path / "module.hsaco")
+    done = subprocess.run([READELF, "--notes", path], capture_output=True, text=True, check=True)
+    assert set(re.findall(r"\.symbol: +(\w+)\.kd", done.stdout)) == set(code.kernels)
+    assert ("amdgcn-amd-amdhsa--gfx1200" in done.stdout, done.stderr) == (True, "")
