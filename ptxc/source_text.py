@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import os
+from typing import IO
 
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.catalog import inputs
@@ -17,6 +18,7 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _SNIFFED_BYTES = 256
+_PIECE_BYTES = 1 << 18
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -24,12 +26,20 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
     try:
         with open(name, "rb") as file:
             check_size(os.fstat(file.fileno()).st_size, name)
-            data = file.read(MAX_SOURCE_BYTES + 1)  # a pipe or a device has no size
+            return read_stream(file, name)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise _refuse(Diagnostic.at(inputs.UNREADABLE, f"cannot read the file: {reason}", None), name) from None
-    check_size(len(data), name)
-    return data
+
+
+def read_stream(file: IO[bytes], name: str) -> bytes:
+    """In pieces, because a pipe or a device has no size, and may have no end."""
+    pieces, size = [], 0
+    while piece := file.read(_PIECE_BYTES):
+        pieces.append(piece)
+        size += len(piece)
+        check_size(size, name)
+    return b"".join(pieces)
 
 
 def read_quietly(path: str) -> str:

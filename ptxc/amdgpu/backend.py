@@ -47,7 +47,7 @@ def _generate(module: Module, target: Target, job: Job, output: str) -> list[byt
         try:
             return _generate_parts(module, parts, target, job, output)
         except LlvmFailure as failure:
-            if not _report_exceeded_limit(module, target, str(failure)):
+            if not (_report_exceeded_limit(module, target, str(failure)) or _allow_far_offsets(module, str(failure))):
                 raise
         settle_problems(module, job)  # raises, unless the other kernels are wanted all the same
 
@@ -107,6 +107,16 @@ def _report_exceeded_limit(module: Module, target: Target, message: str) -> bool
     else:
         problem = f"this needs {found[2]} bytes of local memory for each thread, but {target.name} has {found[3]}"
         module.report(function, Diagnostic.at(codes.LOCAL_MEMORY, problem, function.span))
+    return True
+
+
+def _allow_far_offsets(module: Module, message: str) -> bool:
+    """LLVM folds constant offsets into a variable's address, and stops on one of 2 GiB. Only it can see them."""
+    near = [variable for variable in module.globals if variable.is_visible_to_host and not variable.is_far]
+    if "32-bit offset is expected" not in message or not near:
+        return False
+    for variable in near:
+        variable.is_far = True
     return True
 
 

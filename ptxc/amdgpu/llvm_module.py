@@ -85,14 +85,15 @@ def _parameter(parameter: Parameter, argument: Value) -> str:
 def _variable(variable: Global, defines_visible: bool) -> str:
     name, space = f"@{quoted(variable.name)}", f"addrspace({variable.type.space.value})"
     storage, align = f"[{variable.size} x i8]", f"align {variable.align}"
+    visibility = "default" if variable.is_far else "protected"
     if variable.type.space is Space.SHARED:
         body = f"internal {space} global {storage} undef" if variable.size else f"external {space} global {storage}"
     elif variable.read_only:
         body = f"internal {space} constant {_initialiser(variable)}"
     elif defines_visible:
-        body = f"protected {space} externally_initialized global {_initialiser(variable)}"
+        body = f"{visibility} {space} externally_initialized global {_initialiser(variable)}"
     else:
-        body = f"external protected {space} global {storage}"
+        body = f"external {visibility} {space} global {storage}"
     return f"{name} = {body}, {align}"
 
 

@@ -51,6 +51,9 @@ def run(arguments: list[str] | None = None) -> int:
     except Error as error:
         click.echo(f"error: {error}", err=True)
         return error.exit_status
+    except MemoryError:
+        click.echo("error: out of memory", err=True)
+        return 1
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
         click.echo(f"error: {place}{error.strerror or error}", err=True)

@@ -11,7 +11,7 @@ import click
 from ptxc.diagnostics import Diagnostic, render_all
 from ptxc.inputs import LANGUAGES, Inputs
 from ptxc.option_checks import FRONT_ENDS, STANDARDS
-from ptxc.source_text import MAX_SOURCE_BYTES
+from ptxc.source_text import read_stream
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _FLAGS = (
@@ -46,7 +46,7 @@ def read_inputs(files: Sequence[str], lang: str | None) -> Inputs:
     inputs = Inputs(lang)
     for name in files:
         if name == "-":
-            inputs.add(sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1), "<stdin>")
+            inputs.add(read_stream(sys.stdin.buffer, "<stdin>"), "<stdin>")
         else:
             inputs.add_file(name)
     return inputs
