@@ -118,8 +118,8 @@ class _Recovery:
             for inst in block.insts:
                 if inst not in replaced:
                     insts.append(inst)
-                if inst in inserted:
-                    insts += inserted[inst]
+                if inst in inserted:  # its conversions come last, because a twin may take its place
+                    insts += sorted(inserted[inst], key=lambda added: added.op in (ops.INTTOPTR, ops.CAST_SPACE))
             if block.insts[0].op is ops.PHI:
                 insts.sort(key=lambda inst: inst.op is not ops.PHI)
             block.insts = insts
