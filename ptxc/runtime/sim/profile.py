@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
+from ptxc.demangle import source_name
 from ptxc.runtime.sim.isa import control
 from ptxc.runtime.sim.loader import Kernel
 from ptxc.runtime.sim.program import Run
@@ -93,8 +94,8 @@ class Profile:
     def render(self, rows: int = 15) -> str:
         """A summary, with the `rows` busiest mnemonics and source lines."""
         parts = [
-            f"{self.kernel} on simulated {self.arch}: {self.waves:,} waves executed {self.instructions:,} instructions "
-            f"({self.memory_instructions:,} on memory), and {self.waits:,} waits and no-ops",
+            f"{source_name(self.kernel)} on simulated {self.arch}: {self.waves:,} waves executed "
+            f"{self.instructions:,} instructions ({self.memory_instructions:,} on memory), and {self.waits:,} waits and no-ops",
             self._table("By class", [row for row in self.by_class.most_common() if row[0] != WAIT]),
             self._table(
                 "By instruction",
