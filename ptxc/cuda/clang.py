@@ -5,22 +5,18 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+from collections.abc import Sequence
 
-from ptxc.cuda.compiler import fixed_arguments, run_clang
+from ptxc.cuda.compiler import LANGUAGE, fixed_arguments, run_clang
 from ptxc.cuda.messages import DamagedHeader
 from ptxc.cuda.precompiled import PRELUDE, precompiled_prelude
 from ptxc.diagnostics import Source
+from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import CompileError
 from ptxc.job import Job
 from ptxc.options import Options
 from ptxc.toolchain import zig_folder
 
-# Host code is read as it would be on x86-64 Linux, whatever the machine, so that a source means one thing everywhere.
-_LANGUAGE = (
-    *("-x", "cuda", "-fcuda-is-device", "-aux-triple", "x86_64-unknown-linux-gnu", "-aux-target-cpu", "x86-64"),
-    *("-target-feature", "+ptx88", "-fgnuc-version=4.2.1", "-fcxx-exceptions", "-fexceptions"),
-    *("-fno-threadsafe-statics", "-fcuda-allow-variadic-functions"),
-)
 # CUDA programs pun types, pass unset values through shuffles and leave out a `return`, and nvcc lets them.
 _LENIENCE = ("-relaxed-aliasing", "-no-enable-noundef-analysis", "-fno-strict-return")
 # What suits NVIDIA's machine and not AMD's is left to the second run of LLVM, which knows the real target.
@@ -43,7 +39,10 @@ _SYSTEM_HEADERS = (
     "libc/include/x86-linux-any",
     "libc/include/any-linux-any",
 )
-_UNDECLARED_IN_STD = re.compile(r"in namespace 'std'|undefined template 'std::")
+# By default each header of libc++ includes many others, which doubles the time that a usual program takes.
+_LEAN_LIBRARY = ("-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES",)
+_FULL_LIBRARY = ("-include", "ptxc/host/standard_library.h")
+_MAY_USE_LIBRARY = re.compile(r'\bstd\b|#\s*include\s*(?:"|<(?!cuda|cooperative_groups|mma\.h|math\.h|std\w+\.h))')
 # The bundled libc++ has no `__config_site`: its build settings come as macros.
 _LIBRARY_SETTINGS = (
     "__GLIBC_MINOR__=31",
@@ -74,18 +73,20 @@ _LIBRARY_SETTINGS = (
 
 def compile_to_ptx(source: Source, job: Job) -> str:
     try:
-        return _compile(source, job, [])
+        return _compile(source, job, _LEAN_LIBRARY)
     except CompileError as error:
-        # Programs lean on what one header of libstdc++ happens to include, and libc++'s include less.
-        if not _UNDECLARED_IN_STD.search(error.diagnostics[0].message):
+        # Programs lean on what one header of libstdc++ happens to include.
+        first = error.diagnostics[0]
+        if first.code != cuda.INVALID_SOURCE.id or not _MAY_USE_LIBRARY.search(source.text):
             raise
-    job.log.append("compiled again with more of the C++ library included")
-    return _compile(source, job, ["-include", "ptxc/host/standard_library.h"])
+    ptx = _compile(source, job, _FULL_LIBRARY)
+    job.log.append(f"compiled again with more of the C++ library included, after: {first.message}")
+    return ptx
 
 
-def _compile(source: Source, job: Job, includes: list[str]) -> str:
+def _compile(source: Source, job: Job, library: Sequence[str]) -> str:
     arguments = _arguments(job.options)
-    output = ["-S", "-include", "assert.h", *includes]  # assert.h is read again, in case -D has set NDEBUG
+    output = ["-include", "assert.h", *library]  # assert.h is read again, in case -D has set NDEBUG
     if header := precompiled_prelude([*fixed_arguments(job.options), *arguments], job):
         try:
             return run_clang([*arguments, "-include-pch", header, *output], source, job)
@@ -96,7 +97,7 @@ def _compile(source: Source, job: Job, includes: list[str]) -> str:
 
 
 def _arguments(options: Options) -> list[str]:
-    arguments = [*_LANGUAGE, *_LENIENCE, *_OPTIMISER, *_LINE_TABLES]
+    arguments = [*LANGUAGE, *_LENIENCE, *_OPTIMISER, *_LINE_TABLES]
     arguments += ["-target-cpu", "sm_90" if options.cuda_arch >= 900 else "sm_80"]
     arguments += [f"-ffp-contract={'fast' if options.fmad else 'off'}", *(_FAST_MATH if options.fast_math else ())]
     for folder in _SYSTEM_HEADERS:

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
-from ptxc.cuda.compiler import encode
-from ptxc.cuda.messages import user_path
+from ptxc.cuda.messages import USE_NVCC, user_path
+from ptxc.cuda.process import encode
 from ptxc.diagnostics import Diagnostic, Source, Span
+from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import CompileError
 from ptxc.ir import Module
 from ptxc.job import Job
@@ -16,6 +17,7 @@ from ptxc.ptx import frontend
 _FILE = re.compile(r'^\s*\.file\s+(\d+)\s+"((?:[^"\\]|\\.)*)"', re.MULTILINE)
 _PLACE = re.compile(r"(?:\.loc|inlined_at)\s+(\d+)\s+(\d+)\s+(\d+)")
 _FUNCTION = re.compile(r"(?:\.\w+\s+)?\.(?:entry|func)\b")
+_NO_BESSEL = re.compile(r"`((?:[jy][01n]|cyl_bessel_i[01])f?)` is declared but never defined")
 _NOISE = ("//", ".file", "$L__tmp", "$L__func_begin", "$L__func_end")
 
 
@@ -77,6 +79,9 @@ def lower_generated(generated: Sequence[GeneratedPtx], written: Sequence[Source]
         unit = by_name.get(diagnostic.file or "")
         if unit is None:
             return diagnostic
+        if bessel := _NO_BESSEL.match(diagnostic.message):
+            message = f"`{bessel[1]}`: the Bessel functions are not supported"
+            return Diagnostic.at(cuda.UNSUPPORTED_FEATURE, message, unit.place(diagnostic.line or 0), help=USE_NVCC)
         notes = (*diagnostic.notes, f"in PTX: {diagnostic.excerpt}") if diagnostic.excerpt else diagnostic.notes
         return diagnostic.moved_to(unit.place(diagnostic.line or 0))._replace(notes=notes)
 

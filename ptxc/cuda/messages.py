@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 import re
+import signal
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from ptxc.diagnostics import Code, Diagnostic, Source, Span
-from ptxc.diagnostics.catalog import cuda
-from ptxc.errors import CompileError, Error, InternalError, refuse
+from ptxc.diagnostics.catalog import cuda, ptx
+from ptxc.errors import Error, InternalError, refuse
 from ptxc.toolchain import zig_folder
 
 INCLUDE_FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "include")
@@ -21,12 +22,14 @@ _MESSAGE = re.compile(
 )
 _INCLUDED_FROM = re.compile(r"In file included from (.+):(\d+):")
 _RANGE = re.compile(r"\{(\d+):(\d+)-(\d+):(\d+)\}")
-_STACK_ENTRY = re.compile(r"^\d+\.\t(.+?):(\d+):(\d+)(?: <Spelling=.*?>)?: ", re.MULTILINE)
+_STACK_OVERFLOW = (-signal.SIGSEGV, 0xC00000FD)  # the second is Windows's
 _MISSING = re.compile(r"'(.+)' file not found")
 _NVIDIA_LIBRARY = re.compile(r"(cub|thrust|cuda|cutlass|cute|nv|nvtx3|cooperative_groups)/.*|(cu|nv|npp|nccl)\w*\.h")
 _NOT_IN_CUB = re.compile(r"no (?:member|template|type) named '(\w+)' in namespace 'cub'")
 _HOST_USE = re.compile(r"reference to __host__ (function|variable) '(.+?)'")
 _CALLED = re.compile(r"no matching .* '(.+)'$")
+_UNSUPPORTED = re.compile(r"ptxc does not support.*")  # as our headers put it
+_NO_LIBRARY_CALL = re.compile(r"no libcall available for f?(\w+)")
 _TOO_DEEP = re.compile(
     r"recursive template instantiation exceeded|(?:bracket|template argument) nesting|ran out of source"
 )
@@ -72,18 +75,10 @@ def parse_messages(printed: str, source: Source) -> list[Diagnostic]:
     return causes[:1] or list({found[:6]: found for found in reversed(diagnostics)}.values())[::-1]
 
 
-def explosion_error(printed: str, source: Source, excess: str) -> CompileError:
-    """For a clang that was stopped or overflowed its stack. Its dying words say where it was."""
-    places = [Place(file, int(line), int(column)) for file, line, column in _STACK_ENTRY.findall(printed)]
-    place = next((place for place in places if not is_bundled(place.file)), Place(source.name, 1))
-    cause = "a template" if "instantiating" in printed else "a macro or template"
-    help_text = "look for a recursion that has no end, or that doubles at each step"
-    return refuse(cuda.EXPLOSION, f"expanding {cause} {excess}", _span(place, source), help=help_text)
-
-
 def crash_error(status: int, printed: str, source: Source) -> Error:
-    if "current parser token" in printed and status < 0:
-        return explosion_error(printed, source, "overflows the compiler's stack")
+    if status in _STACK_OVERFLOW:
+        message = "the source is nested too deeply for the C++ compiler, which ran out of stack"
+        return refuse(cuda.EXPLOSION, message, Span(source, 1, 1), help="look for a very long or deep expression")
     return InternalError(f"the bundled clang failed on {source.name} with status {status}:\n{printed[-2000:]}")
 
 
@@ -96,11 +91,15 @@ def _messages(printed: str) -> Iterator[Message]:
         elif found := _MESSAGE.fullmatch(line):
             if found["severity"] == "note" and current:
                 current.notes.append((found["text"], _place(found)))
-            elif not found["text"].startswith("too many errors"):
+            elif not found["text"].startswith("too many errors") and not (current and _is_echo(found["text"])):
                 yield from [current] if current else []
                 current = Message(found["text"], _place(found), [], includers)
             includers = []
     yield from [current] if current else []
+
+
+def _is_echo(text: str) -> bool:
+    return text.startswith("error in backend: Cannot select")
 
 
 def _place(found: re.Match[str]) -> Place | None:
@@ -120,7 +119,7 @@ def _diagnostic(message: Message, source: Source) -> Diagnostic:
     notes = [_note(note, at, source) for note, at in message.notes] if code is cuda.INVALID_SOURCE else []
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES - 1 :] = notes[-1:]
-    diagnostic = Diagnostic.at(code, text, place and _span(place, source), help=help_text, notes=tuple(notes))
+    diagnostic = Diagnostic.at(code, text, place and span_of(place, source), help=help_text, notes=tuple(notes))
     return diagnostic if place else diagnostic._replace(file=source.name)
 
 
@@ -130,7 +129,7 @@ def _note(text: str, place: Place | None, source: Source) -> str:
     return f"{user_path(place.file, source)}:{place.line}:{place.column}: {text}"
 
 
-def _span(place: Place, source: Source) -> Span:
+def span_of(place: Place, source: Source) -> Span:
     path = user_path(place.file, source)
     file = source if path == source.name else Source(path)
     before = (file.line(place.line) or "").encode(errors="replace")[: place.column - 1]  # clang counts bytes
@@ -158,7 +157,16 @@ def _classify(message: Message) -> tuple[Code, str, str | None]:
         return cuda.EXPLOSION, text, "look for a recursion that has no end"
     if use := _host_use(message):
         kind, name = use
-        return cuda.HOST_ONLY, f"device code cannot use the host {kind} `{name}`", f"declare `{name}` `__device__`"
+        declarations = [place for note, place in message.notes if place and not note.startswith(("called", "in inst"))]
+        is_users = not declarations or not all(is_bundled(place.file) for place in declarations)
+        help_text = f"declare `{name}` `__device__`" if is_users else "the standard library has it for host code only"
+        return cuda.HOST_ONLY, f"device code cannot use the host {kind} `{name}`", help_text
+    if text.startswith("kernel launch from __device__"):
+        return ptx.DEVICE_LAUNCH, "device-side launch is not supported", None
+    if unsupported := _UNSUPPORTED.search(text):
+        return cuda.UNSUPPORTED_FEATURE, unsupported[0], None
+    if call := _NO_LIBRARY_CALL.match(text):
+        return cuda.UNSUPPORTED_FEATURE, f"device code has no `__builtin_{call[1]}`", f"call `{call[1]}` itself"
     return cuda.INVALID_SOURCE, text, None
 
 
@@ -167,6 +175,8 @@ def _host_use(message: Message) -> tuple[str, str] | None:
         return reference[1], reference[2]
     called = _CALLED.match(message.text)
     candidates = [note for note, _ in message.notes if note.startswith("candidate")]
-    if called and candidates and all("call to __host__ function" in note for note in candidates):
+    # clang gives the reason that it met first, and it tries the number of arguments before the side.
+    reasons = [note for note in candidates if "not viable: requires" not in note]
+    if called and reasons and all("call to __host__ function" in note for note in reasons):
         return "function", called[1]
     return None

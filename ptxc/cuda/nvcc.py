@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from ptxc import processes
 from ptxc.cuda import nvrtc
-from ptxc.cuda.compiler import encode, line_directive, prerequisites, read_output, source_folder
+from ptxc.cuda.compiler import line_directive, prerequisites, read_output, source_folder
 from ptxc.cuda.messages import parse_messages
+from ptxc.cuda.process import encode
 from ptxc.diagnostics import Source
 from ptxc.errors import CompileError, ToolchainError
 from ptxc.job import Job

@@ -7,7 +7,8 @@ import hashlib
 import os
 from collections.abc import Sequence
 
-from ptxc.cuda.compiler import INCLUDE_FOLDER, execute
+from ptxc.cuda.messages import INCLUDE_FOLDER
+from ptxc.cuda.process import Input, execute
 from ptxc.files import cache_folder
 from ptxc.job import Job
 from ptxc.toolchain import clang_command
@@ -28,7 +29,7 @@ def precompiled_prelude(arguments: Sequence[str], job: Job) -> str | None:
     except OSError:
         return None
     # clang writes to a temporary file and renames it, so another process never sees half of one.
-    if not os.access(folder, os.W_OK) or execute([*arguments, *_EMIT, "-o", path, PRELUDE], job).status:
+    if not os.access(folder, os.W_OK) or execute([*arguments, *_EMIT, "-o", path, PRELUDE], Input(), job).status:
         return None
     _drop_oldest(folder)
     return path

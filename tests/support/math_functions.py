@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from mpmath import mp, mpf
 
-from support.math_kernels import Error, error_of
+from support.math_kernels import Error, correctly_rounded, error_of
 
 INF, NAN = math.inf, math.nan
 PRECISION = 128  # enough to square a double exactly
@@ -221,7 +221,7 @@ def exact_result(function, operands):
 
 
 def _flush(exact, format_):
-    tiny = 0 < abs(exact) < float(format_.limits.smallest_normal)
+    tiny = exact != 0 and abs(correctly_rounded(exact, format_)) < float(format_.limits.smallest_normal)
     return math.copysign(0, mp.sign(exact)) if tiny else exact
 
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import math
 from typing import NamedTuple
+from unittest import mock
 
 import numpy as np
 from mpmath import mp, mpf
 
 import ptxc
+from ptxc.runtime.sim.isa import OPERATIONS
 
 BLOCK = 64
 
@@ -50,14 +52,14 @@ class Expressions:
     `all` is an array of the four operands, and a, b and the int n are free to take results.
     """
 
-    def __init__(self, expressions, format_, *, arch="gfx1200", **options):
+    def __init__(self, expressions, format_, *, arch="gfx1200", frontend="clang", **options):
         self.format = format_
         self.indices = {expression: index for index, expression in enumerate(dict.fromkeys(expressions))}
         source = "".join(
             KERNEL.format(index=index, type=format_.type, expression=expression.format(f=format_.suffix))
             for expression, index in self.indices.items()
         )
-        self.code = ptxc.compile(source, arch=arch, lang="cuda", cache=False, **options)
+        self.code = ptxc.compile(source, arch=arch, lang="cuda", frontend=frontend, cache=False, **options)
         self.device = ptxc.open_device(f"sim:{arch}")
         self.module = self.device.load(self.code)
 
@@ -70,6 +72,39 @@ class Expressions:
         kernel = self.module.kernel(f"evaluate_{self.indices[expression]}")
         kernel.launch(blocks, BLOCK, [self.device.to_device(inputs), out])
         return out.numpy()[:count]
+
+
+# The simulator rounds these correctly, but AMD promises only 1 ulp.
+ESTIMATES = {
+    "rcp": np.reciprocal,
+    "sqrt": np.sqrt,
+    "rsq": lambda x: 1 / np.sqrt(x),
+    "exp": np.exp2,
+    "log": np.log2,
+}
+
+
+def misrounded(function):
+    """For three in four of the inexact results, the float on the far side of the exact one."""
+
+    def compute(x):
+        exact = function(x.astype(np.float64))
+        nearest = exact.astype(np.float32)
+        other = np.nextafter(nearest, np.where(exact > nearest, np.inf, -np.inf).astype(np.float32))
+        chosen = (x.view(np.uint32) * np.uint32(0x9E3779B1)) >> 30 != 0
+        return np.where(chosen & (exact != nearest) & np.isfinite(nearest) & (nearest != 0), other, nearest)
+
+    return compute
+
+
+def least_accurate_hardware():
+    """A context in which the simulator's approximate f32 instructions are as far off as AMD allows."""
+    worse = {
+        name: OPERATIONS[name]._replace(compute=misrounded(function))
+        for stem, function in ESTIMATES.items()
+        for name in (f"v_{stem}_f32", f"v_s_{stem}_f32")
+    }
+    return mock.patch.dict(OPERATIONS, worse)
 
 
 def same_values(actual, expected):

@@ -74,7 +74,7 @@ class grid_group {
         return dim3(blockIdx.x * blockDim.x + threadIdx.x, blockIdx.y * blockDim.y + threadIdx.y,
                     blockIdx.z * blockDim.z + threadIdx.z);
     }
-    static __device__ void sync() __PTXC_UNSUPPORTED("a barrier across the grid needs a cooperative launch");
+    __PTXC_INLINE void sync() { cudaCGSynchronize(); }
 };
 
 namespace __ptxc {

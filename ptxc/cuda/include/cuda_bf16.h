@@ -5,6 +5,7 @@
 
 #define __PTXC_SMALL __nv_bfloat16
 #define __PTXC_SMALL2 __nv_bfloat162
+#define __PTXC_OTHER __half
 #define __PTXC_RAW __nv_bfloat16_raw
 #define __PTXC_RAW2 __nv_bfloat162_raw
 #define __PTXC_TYPE ".bf16"
@@ -27,6 +28,13 @@ typedef __nv_bfloat16 nv_bfloat16;
 typedef __nv_bfloat162 nv_bfloat162;
 
 __PTXC_HD __nv_bfloat162 __bfloat162bfloat162(__nv_bfloat16 x) { return __halves2bfloat162(x, x); }
+
+#if !defined(__PTXC_BUILTIN__) && !defined(__CUDA_NO_HALF_CONVERSIONS__)
+__PTXC_HD_METHOD __half::__half(const __nv_bfloat16 &other) : __x(__float2half(__bfloat162float(other)).__x) {}
+#endif
+#if !defined(__PTXC_BUILTIN__) && !defined(__CUDA_NO_BFLOAT16_CONVERSIONS__)
+__PTXC_HD_METHOD __nv_bfloat16::__nv_bfloat16(const __half &other) : __x(__float2bfloat16(__half2float(other)).__x) {}
+#endif
 
 #define __CUDA_BF16_TYPES_EXIST__
 #define CUDART_ZERO_BF16 __ushort_as_bfloat16(0x0000)

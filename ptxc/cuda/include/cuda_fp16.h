@@ -5,6 +5,7 @@
 
 #define __PTXC_SMALL __half
 #define __PTXC_SMALL2 __half2
+#define __PTXC_OTHER __nv_bfloat16
 #define __PTXC_RAW __half_raw
 #define __PTXC_RAW2 __half2_raw
 #define __PTXC_TYPE ".f16"

@@ -27,7 +27,8 @@ EXPLOSION = Code(
     Kind.UNSUPPORTED,
     "a macro or template expands beyond the limit",
     "Expansion went deeper, or took more memory, than any real program needs: most often a recursion with no end, or "
-    "one that doubles at each step. PTXC_CLANG_MEMORY_MB raises the memory limit.",
+    "one that doubles at each step. PTXC_CLANG_MEMORY_MB raises the memory limit, and lifts that on the number of "
+    "a template's instances.",
 )
 HOST_ONLY = Code(
     "C0005",
@@ -42,4 +43,11 @@ LIBRARY_NOT_PROVIDED = Code(
     "this needs a library of NVIDIA's that ptxc does not provide",
     "ptxc has its own CUDA headers, but not Thrust, libcu++ or the whole of CUB. With a CUDA toolkit installed, "
     "`--frontend nvcc` compiles such code.",
+)
+UNSUPPORTED_FEATURE = Code(
+    "C0007",
+    Kind.UNSUPPORTED,
+    "this part of CUDA is not in ptxc's headers",
+    "ptxc's math library has no Bessel functions, and its cooperative groups have no tile larger than a warp. With a "
+    "CUDA toolkit installed, `--frontend nvcc` uses NVIDIA's headers and math library instead.",
 )

@@ -13,14 +13,14 @@ from support.math_kernels import DOUBLE, FLOAT, FORMATS, Error, Expressions, ass
 QUICK_SAMPLE = 100
 SWEEP_SAMPLE = 10_000
 BY_NAME = {function.name: function for function in FUNCTIONS}
-MANUAL = Path(__file__).parents[3] / "docs" / "math.md"
+MANUAL = Path(__file__).parents[3] / "docs" / "cuda.md"
 
 each_format = pytest.mark.parametrize("format_", FORMATS, ids=str)
 each_function = pytest.mark.parametrize("function", FUNCTIONS, ids=str)
 
 
 @functools.cache
-def library(format_, arch="gfx1200", frontend="builtin", fmad=True):
+def library(format_, arch="gfx1200", frontend="clang", fmad=True):
     expressions = [function.expression for function in FUNCTIONS]
     return Expressions(expressions, format_, arch=arch, frontend=frontend, fmad=fmad)
 
@@ -41,9 +41,9 @@ def test_within_the_documented_bound(function, format_):
 
 @each_function
 @each_format
-def test_same_bits_from_clang_on_wave64_without_contraction(function, format_):
+def test_same_bits_from_the_builtin_front_end_on_wave64_without_contraction(function, format_):
     operands = arguments(function, format_, QUICK_SAMPLE)
-    other = library(format_, "gfx942", "clang", fmad=False).evaluate(function.expression, *operands)
+    other = library(format_, "gfx942", "builtin", fmad=False).evaluate(function.expression, *operands)
     assert_same(other, library(format_).evaluate(function.expression, *operands), *operands)
 
 

@@ -39,7 +39,9 @@ INTRINSICS = {
     "__fdividef(x, y)": (np.divide, (-100, 100), ulps(lambda x: 2)),
 }
 REPLACED = {
-    **{f"{name}f(x)": f"__{name}f(x)" for name in ["sin", "cos", "tan", "exp", "exp10", "log", "log2", "log10", "tanh"]},
+    **{
+        f"{name}f(x)": f"__{name}f(x)" for name in ["sin", "cos", "tan", "exp", "exp10", "log", "log2", "log10", "tanh"]
+    },
     "exp(x)": "__expf(x)",
     "powf(x, y)": "__powf(x, y)",
     "fdividef(x, y)": "__fdividef(x, y)",

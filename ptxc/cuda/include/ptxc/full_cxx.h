@@ -16,6 +16,5 @@ template <class Value, class Shuffle> __PTXC_INLINE Value __ptxc_shuffle_words(V
 }
 
 #define __PTXC_LAMBDA __attribute__((always_inline, nodebug))
-#define __PTXC_UNSUPPORTED(reason) __attribute__((unavailable("ptxc does not support it: " reason)))
 
 #endif

@@ -1,6 +1,7 @@
 // The API that half and bfloat16 share. cuda_fp16.h and cuda_bf16.h each include it, having defined:
 //
-//   __PTXC_SMALL, __PTXC_SMALL2       the scalar and the pair
+//   __PTXC_SMALL, __PTXC_SMALL2     the scalar and the pair
+//   __PTXC_OTHER                    the scalar of the other format
 //   __PTXC_RAW, __PTXC_RAW2         their bit patterns
 //   __PTXC_TYPE                     the PTX type, as a string
 //   __PTXC_ONE                      the bits of 1.0
@@ -64,6 +65,7 @@ __PTXC_HD __PTXC_SMALL2 __PTXC_FROM_WORD(unsigned word) { return __builtin_bit_c
 
 #undef __PTXC_SMALL
 #undef __PTXC_SMALL2
+#undef __PTXC_OTHER
 #undef __PTXC_RAW
 #undef __PTXC_RAW2
 #undef __PTXC_TYPE

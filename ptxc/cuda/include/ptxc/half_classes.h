@@ -1,6 +1,7 @@
 // Part of half.h: the two types as C++ classes. They convert through the same overloads as the built-in front end.
 
-struct __PTXC_SMALL;
+struct __half;
+struct __nv_bfloat16;
 
 #define __PTXC_EACH_NUMBER(apply) \
     apply(float) apply(char) apply(signed char) apply(unsigned char) apply(short) apply(unsigned short) apply(int) \
@@ -45,6 +46,7 @@ struct __align__(2) __PTXC_SMALL {
     __PTXC_CONSTRUCTOR(unsigned long)
     __PTXC_CONSTRUCTOR(long long)
     __PTXC_CONSTRUCTOR(unsigned long long)
+    __PTXC_HD_METHOD explicit __PTXC_SMALL(const __PTXC_OTHER &other);  // cuda_bf16.h defines both
     __PTXC_EACH_NUMBER(__PTXC_CONVERSION_OPERATOR)
     __PTXC_HD_METHOD constexpr operator bool() const { return (__x & 0x7fff) != 0; }
 #endif

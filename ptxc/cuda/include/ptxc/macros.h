@@ -15,6 +15,7 @@
 #define __PTXC_INLINE static __device__ __forceinline__
 #define __PTXC_HD static __device__ __forceinline__
 #define __PTXC_OUTLINED static __device__ __noinline__
+#define __PTXC_AMD extern "C" __device__
 
 #else
 
@@ -44,6 +45,7 @@
 #define __PTXC_INLINE static __PTXC_METHOD
 #define __PTXC_HD static __PTXC_HD_METHOD
 #define __PTXC_OUTLINED static __device__ inline __attribute__((noinline, nodebug))
+#define __PTXC_AMD extern "C" __device__ __attribute__((const, nothrow, noconvergent))
 
 #endif
 

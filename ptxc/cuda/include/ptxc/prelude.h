@@ -4,6 +4,7 @@
 // Device functions come first, so that libc++'s `using ::sqrt` brings them into `std` along with the host's.
 #include "device.h"
 #include "libc.h"
+#include "unsupported.h"
 
 #include <assert.h>
 #include <ctype.h>

@@ -21,7 +21,8 @@ __PTXC_GENERIC _Real __ptxc_erfcx_positive(_Real x) {
     _Real reciprocal = __ptxc_reciprocal(x + __PTXC_HALF);
     _Real quotient = __ptxc_mul(excess + __PTXC_HALF, reciprocal);
     _Real rest = __ptxc_fma(-quotient, x, __ptxc_fma(quotient, -__PTXC_HALF, __PTXC_HALF)) + excess;
-    return __ptxc_fma(rest, reciprocal, quotient);
+    _Real result = __ptxc_fma(rest, reciprocal, quotient);
+    return x == 0 ? (_Real)1 : result;
 }
 
 // Past this, exp(-x^2 / 2) has underflowed.

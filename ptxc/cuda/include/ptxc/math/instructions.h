@@ -3,12 +3,14 @@
 
 // AMD instructions that PTX lacks; ptxc knows these names. The fraction is in [0.5, 1). A zero, an infinity or a NaN
 // is its own fraction, with exponent 0.
-extern "C" __device__ float __ptxc_ldexpf(float, int);
-extern "C" __device__ double __ptxc_ldexp(double, int);
-extern "C" __device__ float __ptxc_frexp_mantf(float);
-extern "C" __device__ double __ptxc_frexp_mant(double);
-extern "C" __device__ int __ptxc_frexp_expf(float);
-extern "C" __device__ int __ptxc_frexp_exp(double);
+__PTXC_AMD float __ptxc_ldexpf(float, int);
+__PTXC_AMD double __ptxc_ldexp(double, int);
+__PTXC_AMD float __ptxc_frexp_mantf(float);
+__PTXC_AMD double __ptxc_frexp_mant(double);
+__PTXC_AMD int __ptxc_frexp_expf(float);
+__PTXC_AMD int __ptxc_frexp_exp(double);
+__PTXC_AMD double __ptxc_rcp_seed(double);
+__PTXC_AMD double __ptxc_rsqrt_seed(double);
 
 __PTXC_MATH float __ptxc_scale(float x, int exponent) { return __ptxc_ldexpf(x, exponent); }
 __PTXC_MATH double __ptxc_scale(double x, int exponent) { return __ptxc_ldexp(x, exponent); }
@@ -16,6 +18,8 @@ __PTXC_MATH float __ptxc_fraction(float x) { return __ptxc_frexp_mantf(x); }
 __PTXC_MATH double __ptxc_fraction(double x) { return __ptxc_frexp_mant(x); }
 __PTXC_MATH int __ptxc_exponent(float x) { return __ptxc_frexp_expf(x); }
 __PTXC_MATH int __ptxc_exponent(double x) { return __ptxc_frexp_exp(x); }
+__PTXC_MATH double __ptxc_reciprocal_estimate(double x) { return __ptxc_rcp_seed(x); }
+__PTXC_MATH double __ptxc_rsqrt_estimate(double x) { return __ptxc_rsqrt_seed(x); }
 
 #define __PTXC_OPERATION1(name, type, kind, opcode)                                                                    \
     __PTXC_MATH type name(type a) {                                                                                    \
@@ -60,9 +64,7 @@ __PTXC_OPERATION2(__ptxc_give_sign, float, "f", "copysign.f32")
 __PTXC_OPERATION2(__ptxc_give_sign, double, "d", "copysign.f64")
 
 __PTXC_OPERATION1(__ptxc_reciprocal_estimate, float, "f", "rcp.approx.ftz.f32")
-__PTXC_OPERATION1(__ptxc_reciprocal_estimate, double, "d", "rcp.approx.ftz.f64")
 __PTXC_OPERATION1(__ptxc_rsqrt_estimate, float, "f", "rsqrt.approx.ftz.f32")
-__PTXC_OPERATION1(__ptxc_rsqrt_estimate, double, "d", "rsqrt.approx.ftz.f64")
 __PTXC_OPERATION1(__ptxc_sqrt_estimate, float, "f", "sqrt.approx.ftz.f32")
 __PTXC_OPERATION1(__ptxc_exp2_estimate, float, "f", "ex2.approx.ftz.f32")
 __PTXC_OPERATION1(__ptxc_log2_estimate, float, "f", "lg2.approx.ftz.f32")

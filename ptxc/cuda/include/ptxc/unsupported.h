@@ -1,0 +1,34 @@
+// What CUDA has and ptxc lacks. A use is refused by name after clang has run, so it blocks only the kernels that reach it.
+#pragma once
+
+#define __PTXC_BESSEL(name, ...) \
+    extern "C" __device__ double name(__VA_ARGS__ double) noexcept; \
+    extern "C" __device__ float name##f(__VA_ARGS__ float) noexcept;
+
+__PTXC_BESSEL(j0) __PTXC_BESSEL(j1) __PTXC_BESSEL(jn, int, )
+__PTXC_BESSEL(y0) __PTXC_BESSEL(y1) __PTXC_BESSEL(yn, int, )
+__PTXC_BESSEL(cyl_bessel_i0) __PTXC_BESSEL(cyl_bessel_i1)
+
+#define __PTXC_IMAGE_READ(name, instruction) \
+    template <class Value, class... Place> __PTXC_INLINE Value name(unsigned long long, Place...) { \
+        asm volatile(instruction ";"); \
+        return Value(); \
+    }
+#define __PTXC_IMAGE(shape) \
+    __PTXC_IMAGE_READ(tex##shape, "tex") \
+    __PTXC_IMAGE_READ(tex##shape##Lod, "tex") \
+    __PTXC_IMAGE_READ(tex##shape##Grad, "tex") \
+    __PTXC_IMAGE_READ(surf##shape##read, "suld") \
+    template <class Value, class... Place> __PTXC_INLINE void surf##shape##read(Value *, unsigned long long, Place...) { \
+        asm volatile("suld;"); \
+    } \
+    template <class Value, class... Place> __PTXC_INLINE void surf##shape##write(Value, unsigned long long, Place...) { \
+        asm volatile("sust;"); \
+    }
+
+__PTXC_IMAGE(1D) __PTXC_IMAGE(2D) __PTXC_IMAGE(3D) __PTXC_IMAGE(Cubemap)
+__PTXC_IMAGE(1DLayered) __PTXC_IMAGE(2DLayered) __PTXC_IMAGE(CubemapLayered)
+__PTXC_IMAGE_READ(tex1Dfetch, "tex")
+__PTXC_IMAGE_READ(tex2Dgather, "tld4")
+
+extern "C" __device__ void cudaCGSynchronize();  // what a barrier across the grid calls
