@@ -184,8 +184,8 @@ def _bounded(m, x, exact, dtype):
     match opcode, dtype.name:
         case "tanh", "float32":
             return relative(-11)
-        case "tanh", half:
-            return exact, np.full(x.shape, 2.0 ** (-10.987 if half == "float16" else -8))
+        case "tanh", half:  # for bf16 the manual says 2**-8, which an H200 exceeds by 0.007% at 0x3f3f
+            return exact, np.full(x.shape, 2.0 ** (-10.987 if half == "float16" else -7.999))
         case "ex2", "float16" | "bfloat16":
             return relative(-9.9 if dtype == np.float16 else -7)
         case "rcp" | "rsqrt", "float64":

@@ -123,6 +123,8 @@ def kernel_parameters(spellings):
 def through_call(spelling):
     """A function reads its argument, or writes its result, with the spelling. The caller uses plain words."""
     m, register = spelling.modifiers, register_for(spelling)
+    if (m["opcode"], register) == ("st", "b128"):
+        return wide_argument(spelling)
     size, count, bytes_each = size_of(m), count_of(m), int(register[1:]) // 8
     function = "f_" + spelling.text.replace(".", "_").replace(":", "_")
     values = "%v0" if count == 1 else f"{{{', '.join(f'%v{index}' for index in range(count))}}}"
@@ -145,6 +147,21 @@ def through_call(spelling):
     results = {"d": (f"b{8 * part}", expecting(expected.copy()))}
     name = f"{spelling.text} (in a call)"
     return Probe(name, "\n".join(code), {"a": ("b64", given)}, results, declarations=declarations, threads=THREADS)
+
+
+def wide_argument(spelling):
+    """Here the caller uses the spelling, because NVIDIA's compiler loses the upper half of a `.b128` result."""
+    function, given = (
+        "f_" + spelling.text.replace(".", "_").replace(":", "_"),
+        Dice("wide").array((THREADS, 2), np.uint64),
+    )
+    declarations = f""".func (.param .b64 taken) {function}(.param .align 16 .b8 given[16])
+        {{ .reg .b64 %v<2>; ld.param.v2.b64 {{%v0, %v1}}, [given];
+           sub.u64 %v0, %v0, %v1; st.param.b64 [taken], %v0; ret; }}"""
+    code = f""".param .align 16 .b8 argument[16]; .param .b64 answer;
+        {spelling.text} [argument], %a; call.uni (answer), {function}, (argument); ld.param.b64 %d, [answer];"""
+    results, name = {"d": ("b64", expecting(given[:, 0] - given[:, 1]))}, f"{spelling.text} (in a call)"
+    return Probe(name, code, {"a": ("b128", given)}, results, declarations=declarations, threads=THREADS)
 
 
 def fence(spelling):
