@@ -70,7 +70,8 @@ def memory_growth(compiles: int) -> float:
     print(
         f"\n{'compilations':>12}{'caller, MiB':>14}{'workers, MiB':>14}{'open files':>12}   (the most in each period)"
     )
-    peaks, step = [], compiles // PERIODS
+    step = compiles // PERIODS
+    peaks: list[tuple[float, float]] = []
     for first in range(0, step * PERIODS, step):
         own = workers = 0.0
         for number in range(first, first + step):
@@ -79,7 +80,7 @@ def memory_growth(compiles: int) -> float:
             own, workers = max(own, resident_mebibytes("self")), max(workers, sum(map(resident_mebibytes, children)))
         print(f"{first + step:12,}{own:14.1f}{workers:14.1f}{len(os.listdir('/proc/self/fd')):12}", flush=True)
         peaks.append((own, workers))
-    return max(column[-1] / max(column[: PERIODS // 2]) for column in zip(*peaks, strict=True))
+    return max(peaks[-1][which] / max(peak[which] for peak in peaks[: PERIODS // 2]) for which in range(2))
 
 
 @click.command(help="Exits with 1 if the import or a hit is over its budget, or memory grows.")

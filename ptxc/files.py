@@ -41,4 +41,6 @@ def cache_folder() -> str:
         return os.path.join(os.environ.get("LOCALAPPDATA") or os.path.expanduser("~/AppData/Local"), "ptxc", "Cache")
     if os.path.isabs(standard := os.environ.get("XDG_CACHE_HOME", "")):
         return os.path.join(standard, "ptxc")
-    return os.path.expanduser("~/Library/Caches/ptxc" if sys.platform == "darwin" else "~/.cache/ptxc")
+    home = os.path.expanduser("~")
+    below = "Library/Caches/ptxc" if sys.platform == "darwin" else ".cache/ptxc"
+    return os.path.join(home if os.path.isabs(home) else os.devnull, below)  # a container's user may have no home

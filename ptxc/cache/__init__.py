@@ -10,6 +10,7 @@ from __future__ import annotations
 import marshal
 import time
 from collections.abc import Callable
+from typing import Any
 
 from ptxc.cache import headers, memory, settings
 from ptxc.cache.disk import Disk
@@ -32,10 +33,17 @@ def cached(translate: Callable[[Inputs, Job], bytes], inputs: Inputs, job: Job) 
     hsaco = translate(inputs, job)
     seen = headers.record(inputs.cuda, job.dependencies, job.options.include_dirs, started)
     if seen is not None:
-        entry = marshal.dumps((seen, hsaco, list(map(tuple, job.diagnostics)), job.dependencies, job.log))
-        memory.put((disk.folder, key), entry)
-        disk.put(key, entry)
+        _keep(key, disk, (seen, hsaco, list(map(tuple, job.diagnostics)), job.dependencies, job.log))
     return hsaco
+
+
+def _keep(key: str, disk: Disk, content: tuple[Any, ...]) -> None:
+    try:
+        entry = marshal.dumps(content)
+    except ValueError:  # a caller's subclass of str, as a file's name
+        return
+    memory.put((disk.folder, key), entry)
+    disk.put(key, entry)
 
 
 def _recall(key: str, disk: Disk, job: Job) -> bytes | None:

@@ -17,7 +17,7 @@ from ptxc.diagnostics import Source
 
 Seen = tuple[dict[str, bytes | None], dict[str, list[str]]]  # digests by path, and header names by folder
 
-_NAMED_HEADER = r'(?:include|import|embed)\w*(?:[\s(\\]|/\*.*?\*/)*[<"]([^>"\n\0]+)[>"]'
+_NAMED_HEADER = r'(?:include|import|embed)\w*(?:[\s(\\]|/\*.*?\*/)*+[<"]([^>"\n\0]+)[>"]'
 _COMPUTED_HEADER = r"(?:#\s*include\s|__has_include\s*\()\s*[A-Za-z_]"
 _ANY_NAME = r'[<"]([\w./+-]+)[>"]'
 _CLOCK_MACRO = r"__(?:DATE|TIME|TIMESTAMP)__"

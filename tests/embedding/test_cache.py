@@ -1,17 +1,19 @@
 """What the cache answers, and what it must not."""
 
+import enum
 import json
 import os
 import shutil
 from pathlib import Path
 
 import pytest
-from support.embedding import run_script, stored, storing
+from support.embedding import needs_linux, run_script, stored, storing
 
 import ptxc
 from ptxc import driver
 from ptxc.cache import key, memory
 from ptxc.cli import run
+from ptxc.files import cache_folder
 from ptxc.options import Options
 
 CUDA = '#include "value.h"\nextern "C" __global__ void store(int *out) { *out = VALUE; }\n'
@@ -95,6 +97,12 @@ def test_diagnostics_and_dependencies_come_back(misses):
     second = ptxc.compile_file("two.ptx", arch="gfx1200", keep_going=True)
     assert "frobnicate" in first.diagnostics[0].excerpt
     assert (second.diagnostics, second.dependencies, len(misses)) == (first.diagnostics, ("two.ptx",), 1)
+
+
+def test_a_name_that_cannot_be_stored_is_no_error():
+    name = enum.StrEnum("Names", {"EMPTY": "empty.ptx"}).EMPTY
+    code = ptxc.compile(storing(1).partition(".visible")[0], arch="gfx1200", name=name)
+    assert code.diagnostics[0].file == "empty.ptx"
 
 
 def test_an_error_is_not_kept(misses):
@@ -220,6 +228,17 @@ class TestHeaders:
 
 
 class TestSettings:
+    @needs_linux
+    def test_the_default_folder(self, monkeypatch):
+        monkeypatch.delenv("PTXC_CACHE_DIR", raising=False)
+        monkeypatch.setenv("XDG_CACHE_HOME", "/caches")
+        assert cache_folder() == "/caches/ptxc"
+        monkeypatch.delenv("XDG_CACHE_HOME")
+        monkeypatch.setenv("HOME", "/home/someone")
+        assert cache_folder() == "/home/someone/.cache/ptxc"
+        monkeypatch.setattr("os.path.expanduser", lambda path: path)
+        assert cache_folder().startswith("/dev/null/")
+
     def test_off(self, no_compiler, misses, monkeypatch):
         build()
         build(cache=False), build(2, cache=False)

@@ -253,6 +253,18 @@ class TestTimeout:
         assert stuck.returncode == -signal.SIGKILL
         assert stored(build(3, timeout=float("inf"))) == 3
 
+    def test_in_parallel_workers(self, monkeypatch):
+        monkeypatch.setattr("ptxc.amdgpu.parts._PART_INSTRUCTIONS", 1)
+        serial = ptxc.compile(MODULE, arch="gfx1200", jobs=1)
+        worker_pool.warm_up(2)
+        stuck = idle_workers()[-2:]
+        for process in stuck:
+            process.send_signal(signal.SIGSTOP)
+        with timing_out():
+            ptxc.compile(MODULE, arch="gfx1200", jobs=2, timeout=2)
+        assert [process.returncode for process in stuck] == [-signal.SIGKILL] * 2
+        assert ptxc.compile(MODULE, arch="gfx1200", jobs=2).hsaco == serial.hsaco
+
     def test_in_the_linker(self, monkeypatch, stuck_linker):
         monkeypatch.setenv("PTXC_LLD", stuck_linker)
         with timing_out():
@@ -296,3 +308,22 @@ def test_ctrl_c_raises_at_once_and_the_next_compilation_works(tmp_path, stuck_li
     assert run_script(tmp_path, body, *STRICT) == "True\n"
     assert processes_of(tmp_path) == {}
     assert not list((tmp_path / "tmp").iterdir())
+
+
+@needs_linux
+def test_ctrl_c_at_any_moment_of_the_first_call_does_no_lasting_harm(tmp_path):
+    body = """
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        sys.unraisablehook = lambda lost: None  # one that lands in a destructor
+        code, delay = None, 0.002
+        while code is None:
+            try:
+                signal.setitimer(signal.ITIMER_REAL, delay := delay * 1.1)
+                code = build(1)
+                signal.setitimer(signal.ITIMER_REAL, 0)
+            except KeyboardInterrupt:
+                pass
+        print(code.hsaco.hex())
+    """
+    assert run_script(tmp_path, body).split() == [build(1).hsaco.hex()]
+    wait_until(lambda: not processes_of(tmp_path))
