@@ -12,7 +12,7 @@ from ptxc.errors import UsageError
 from ptxc.runtime import dlpack
 from ptxc.runtime.array import DeviceArray
 from ptxc.runtime.backend import DEFAULT_STREAM
-from ptxc.runtime.host_data import is_on_gpu, is_torch_tensor
+from ptxc.runtime.host_data import is_on_gpu
 from ptxc.runtime.stream import Event, stream_handle
 
 if TYPE_CHECKING:
@@ -45,11 +45,14 @@ def home_device(array: Any) -> str | None:
 
 def current_stream(arguments: Iterable[Any]) -> object:
     """The stream on which the caller's own library would put work on these arrays; None for the default."""
+    torch, cupy = sys.modules.get("torch"), sys.modules.get("cupy")
     for value in arguments:
         if isinstance(value, DeviceArray) or not is_on_gpu(value):
             continue
-        if is_torch_tensor(value):
-            return sys.modules["torch"].cuda.current_stream(value.device)
+        if torch and isinstance(value, torch.Tensor):
+            return torch.cuda.current_stream(value.device)
+        if cupy and isinstance(value, cupy.ndarray):  # on ROCm it has no __cuda_array_interface__ to say so
+            return cupy.cuda.get_current_stream(value.device.id)
         if (stream := getattr(value, "__cuda_array_interface__", {}).get("stream")) is not None:
             return stream
     return None

@@ -92,6 +92,17 @@ def test_a_torch_tensor_brings_torchs_current_stream(kernel, monkeypatch):
     assert launched(kernel)[1] == 0x9000
 
 
+def test_a_cupy_array_brings_cupys_current_stream(kernel, monkeypatch):
+    class Array:
+        device = types.SimpleNamespace(id=0)
+        __dlpack_device__, __dlpack__ = (tensor := Tensor(np.zeros(1))).__dlpack_device__, tensor.__dlpack__
+
+    streams = types.SimpleNamespace(get_current_stream={0: types.SimpleNamespace(ptr=0x8000)}.get)
+    monkeypatch.setitem(sys.modules, "cupy", types.SimpleNamespace(ndarray=Array, cuda=streams))
+    kernel.launch(1, 1, [Array()])
+    assert (launched(kernel)[1], Array.tensor.streams) == (0x8000, [0x8000])
+
+
 @pytest.mark.parametrize(
     ("stream", "handle"),
     [
