@@ -97,7 +97,7 @@ def _defined_integers(opcode, operands):
 
 
 def _defined_floats(m, operands, dtype):
-    if "ftz" not in m or m["opcode"] not in ROUNDED or not is_float(operands[0].dtype):
+    if "ftz" not in m or dtype == np.float64 or m["opcode"] not in ROUNDED or not is_float(operands[0].dtype):
         return None
     if m["opcode"] == "cvt" and (operands[0].dtype, dtype) == (np.float32, np.float16):
         # The manual flushes a subnormal input here, and NVIDIA's hardware does not.

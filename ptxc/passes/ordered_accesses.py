@@ -6,7 +6,7 @@ instruction too, and it passes by the caches.
 
 from __future__ import annotations
 
-from ptxc.ir import Builder, Inst, Module, Type, Value, ops
+from ptxc.ir import Builder, Inst, Module, Space, Type, Value, ops
 from ptxc.ir.ops import Access
 from ptxc.ir.rewrite import rewrite
 from ptxc.ir.types import integer
@@ -27,6 +27,8 @@ def _is_fine(type: Type, access: Access) -> bool:
 
 def _load(b: Builder, inst: Inst) -> Value:
     access: Access = inst.attrs
+    if inst.args[0].type.space is Space.CONST:  # nothing writes there, and LLVM has no atomic load from it
+        return b.load(inst.type, inst.args[0], access._replace(ordering="weak"))
     if _is_fine(inst.type, access):
         return inst
     if inst.type.bits <= _WIDEST_ATOMIC_BITS:

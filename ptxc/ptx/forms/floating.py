@@ -54,7 +54,8 @@ def lower_arithmetic(b: Builder, m: Modifiers, *operands: Value) -> Value:
 
 @form("rcp.RND{.ftz}.T d = a", RND=ROUNDINGS, T="f32 f64")
 def lower_rcp(b: Builder, m: Modifiers, x: Value) -> Value:
-    return b.fdiv(b.like(x, 1.0), x, FloatMode(rounding_of(m), ftz="ftz" in m))
+    """With f64, NVIDIA's compiler takes `.ftz` and its hardware flushes nothing."""
+    return b.fdiv(b.like(x, 1.0), x, FloatMode(rounding_of(m), ftz="ftz" in m and m["T"] == "f32"))
 
 
 @form("abs{.ftz}.f32 d = a")

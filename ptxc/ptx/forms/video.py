@@ -1,6 +1,9 @@
 """The video instructions: arithmetic on the bytes and half-words of a register, singly or side by side.
 
 These forms are raw because their operands carry selectors, as in `r1.b0`.
+
+The single ones follow results recorded on sm_90, where NVIDIA expands each into ordinary instructions. Those depart
+from the manual once a value leaves its range; the comments say where.
 """
 
 from __future__ import annotations
@@ -9,7 +12,7 @@ import re
 from collections.abc import Sequence
 
 from ptxc.diagnostics.catalog import ptx as codes
-from ptxc.ir import I32, I64, I128, Type, Value, integers, ops
+from ptxc.ir import I32, I64, Type, Value, integers, ops
 from ptxc.ir.integers import integer_range
 from ptxc.ir.types import integer
 from ptxc.ptx.forms.table import Modifiers, form
@@ -69,7 +72,7 @@ def _is_signed(m: Modifiers, slot: str) -> bool:
     return m.get(slot) == "s32"
 
 
-def _operate(b: PtxBuilder, m: Modifiers, x: Value, y: Value, result_width: int) -> Value:
+def _operate(b: PtxBuilder, m: Modifiers, x: Value, y: Value) -> Value:
     """The operands are signed, and wide enough that nothing overflows."""
     name = m["opcode"].removeprefix("v").rstrip("24")
     if name == "set":
@@ -85,9 +88,21 @@ def _operate(b: PtxBuilder, m: Modifiers, x: Value, y: Value, result_width: int)
         result = integers.absolute(b, result)
     elif name == "avrg":
         result = b.ashr(b.add(result, b.resize(b.icmp("sge", result, 0), result.type)), 1)
-    if "sat" in m.values():
-        return integers.clamped(b, result, *integer_range(result_width, signed=_is_signed(m, "D")))
     return result
+
+
+def _wrapped(b: PtxBuilder, x: Value, width: int) -> Value:
+    return b.ashr(b.shl(x, x.type.bits - width), x.type.bits - width)
+
+
+def _saturated(b: PtxBuilder, m: Modifiers, x: Value, width: int) -> Value:
+    signed = _is_signed(m, "D")
+    if m["opcode"] in ("vshl", "vshr"):  # to the whole word even when merged, and from only 34 bits
+        return _wrapped(b, integers.clamped(b, _wrapped(b, x, 34), *integer_range(32, signed=signed)), 32)
+    low, high = integer_range(width, signed=signed)
+    if width < 32:  # a negative value counts as a large one
+        return b.intrinsic("umin", I64, x, b.const(I64, high))
+    return integers.clamped(b, x, low, high) if signed else integers.maximum(b, x, 0, signed=True)  # no upper limit
 
 
 @form("vadd.D.A.B{.sat}{.OP2} d, a, b, c?", raw=True, OP2=_SECOND, D=_SIGN, A=_SIGN, B=_SIGN)
@@ -102,14 +117,19 @@ def lower_scalar(b: PtxBuilder, m: Modifiers, *operands: Operand) -> None:
     """The fourth operand is that of a second operation, or the word into which a part of the result is merged."""
     destination, part = _selector(b, operands[0], _NONE if "OP2" in m else _PART) if operands else (Name("_"), _NONE)
     _check_count(b, m, operands, 4 if part or "OP2" in m else 3)
-    wide = I128 if m["opcode"] == "vshl" else I64
-    x, y = (_source(b, node, wide, signed=_is_signed(m, slot)) for node, slot in zip(operands[1:3], "AB", strict=True))
-    result = _operate(b, m, x, y, _place(part)[1])
-    if part:
-        result = _merge(b, b.value(operands[3], U32), part, result)
+    x, y = (_source(b, node, I64, signed=_is_signed(m, slot)) for node, slot in zip(operands[1:3], "AB", strict=True))
+    result = _operate(b, m, x, y)
+    if "sat" in m:
+        result = _saturated(b, m, result, _place(part)[1])
+    if m["opcode"] in ("vadd", "vsub"):
+        result = _wrapped(b, result, 32)
+    if part:  # `.h1` takes the result's own upper half
+        result = _merge(b, b.value(operands[3], U32), part, b.lshr(result, 16) if part == "h1" else result)
     elif "OP2" in m:
-        other = b.resize(b.value(operands[3], U32), wide, signed=_is_signed(m, "D"))
-        result = b.add(result, other) if m["OP2"] == "add" else b.intrinsic(f"s{m['OP2']}", wide, result, other)
+        signed = _is_signed(m, "D" if "D" in m else "A")
+        other = b.resize(b.value(operands[3], U32), I64, signed=signed)
+        extreme = ("s" if signed else "u") + m["OP2"]
+        result = b.add(result, other) if m["OP2"] == "add" else b.intrinsic(extreme, I64, result, other)
     b.assign(destination, b.resize(result, I32), U32)
 
 
@@ -121,13 +141,15 @@ def lower_vmad(b: PtxBuilder, m: Modifiers, *operands: Operand) -> None:
     if ("po" in m and (minus_x or minus_y or minus_z)) or (negates_product and minus_z):
         raise b.error(codes.BAD_OPERAND, "`vmad` takes at most one of `.po`, a negated product and a negated addend")
     signed = _is_signed(m, "A") or _is_signed(m, "B") or negates_product or minus_z
-    product = b.mul(_source(b, x, I128, signed=_is_signed(m, "A")), _source(b, y, I128, signed=_is_signed(m, "B")))
-    addend = b.resize(b.value(z, U32), I128, signed=signed)
+    # Every whole word counts as signed, whatever its type.
+    factors = _source(b, x, I32, signed=_is_signed(m, "A")), _source(b, y, I32, signed=_is_signed(m, "B"))
+    first, second, addend = (b.resize(word, I64, signed=True) for word in (*factors, b.value(z, U32)))
+    product = b.mul(first, second)
     if negates_product or minus_z:
         result = b.sub(product, addend) if minus_z else b.sub(addend, product)
     else:
         result = b.add(b.add(product, addend), "po" in m)
-    result = b.ashr(result, int(m.get("SCALE", "shr0")[3:]))
+    result = (b.ashr if signed else b.lshr)(result, int(m.get("SCALE", "shr0")[3:]))
     if "sat" in m:
         result = integers.clamped(b, result, *integer_range(32, signed=signed))
     b.assign(operands[0], b.resize(result, I32), U32)
@@ -154,7 +176,9 @@ def lower_lanes(b: PtxBuilder, m: Modifiers, *operands: Operand) -> None:
         for lanes, slot in ((x_lanes, "A"), (y_lanes, "B")):
             word, index = divmod(int(lanes[count - lane]), count)
             inputs.append(_field(b, words[word], f"{mask[0]}{index}", I32, signed=_is_signed(m, slot)))
-        value = _operate(b, m, inputs[0], inputs[1], 32 // count)
+        value = _operate(b, m, inputs[0], inputs[1])
+        if m.get("END") == "sat":
+            value = integers.clamped(b, value, *integer_range(32 // count, signed=_is_signed(m, "D")))
         result = b.add(result, value) if m.get("END") == "add" else _merge(b, result, f"{mask[0]}{lane}", value)
     b.assign(destination, result, U32)
 
