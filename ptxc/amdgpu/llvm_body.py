@@ -112,8 +112,14 @@ class BodyWriter:
         )
 
     def _ptradd(self, inst: Inst) -> str:
-        base, offset = inst.args
-        return f"getelementptr {inst.attrs + ' ' if inst.attrs else ''}i8, {self._typed(base)}, {self._typed(offset)}"
+        """LLVM keeps an array in registers only if it sees the size of the elements here."""
+        (base, offset), element = inst.args, "i8"
+        if isinstance(offset, Inst) and offset.op is ops.MUL and offset.attrs == "nsw":
+            index, stride = offset.args
+            if isinstance(stride, Const) and 0 < stride.bits < 2**31:
+                offset, element = index, f"[{stride.bits} x i8]"
+        flags = f"{inst.attrs} " if inst.attrs else ""
+        return f"getelementptr {flags}{element}, {self._typed(base)}, {self._typed(offset)}"
 
     def _alloca(self, inst: Inst) -> str:
         element, count = inst.args
@@ -213,7 +219,7 @@ _GROUPS: dict[Callable[[BodyWriter, Inst], str], tuple[Op, ...]] = {
         *(ops.UDIV, ops.SDIV, ops.UREM, ops.SREM, ops.ICMP, ops.FCMP),
     ),
     BodyWriter._float: (ops.FADD, ops.FSUB, ops.FMUL, ops.FDIV, ops.FMA, ops.SQRT),
-    BodyWriter._plain: (ops.SELECT, ops.FREEZE, ops.FNEG, ops.UNREACHABLE),
+    BodyWriter._plain: (ops.SELECT, ops.FREEZE, ops.FNEG, ops.ELEMENT, ops.WITH_ELEMENT, ops.UNREACHABLE),
     BodyWriter._cast: (
         *(ops.TRUNC, ops.ZEXT, ops.SEXT, ops.FPTRUNC, ops.FPEXT, ops.SITOFP, ops.UITOFP, ops.FPTOSI, ops.FPTOUI),
         *(ops.BITCAST, ops.INTTOPTR, ops.PTRTOINT, ops.CAST_SPACE),

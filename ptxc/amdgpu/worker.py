@@ -15,6 +15,10 @@ import time
 from typing import IO, Any
 
 _TRIPLE = "amdgcn-amd-amdhsa"
+_OPTIONS = (
+    # A wave combines its atomics on one address in a few steps across lanes, not in a loop with a turn for each lane.
+    "-amdgpu-atomic-optimizer-strategy=DPP",
+)
 
 
 def send(pipe: IO[bytes], message: tuple[Any, ...]) -> None:
@@ -46,12 +50,16 @@ def _llvm() -> Any:
 
     llvm.initialize_all_targets()
     llvm.initialize_all_asmprinters()
+    for option in _OPTIONS:
+        llvm.set_option("ptxc", option)
     return llvm
 
 
 @functools.cache
 def _machine(arch: str, level: int) -> Any:
-    return _llvm().Target.from_triple(_TRIPLE).create_target_machine(cpu=arch, opt=level, reloc="pic", codemodel="small")
+    return (
+        _llvm().Target.from_triple(_TRIPLE).create_target_machine(cpu=arch, opt=level, reloc="pic", codemodel="small")
+    )
 
 
 def generate(text: str, arch: str, level: int, output: str) -> bytes:

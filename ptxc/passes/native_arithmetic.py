@@ -6,7 +6,6 @@ from ptxc.ir import BF16, F16, F32, F64, I16, I32, I64, Builder, Const, Inst, Mo
 from ptxc.ir.floats import number_in
 from ptxc.ir.ops import FloatMode
 from ptxc.ir.rewrite import Expansion, rewrite
-from ptxc.ir.types import vector
 from ptxc.options import Options
 from ptxc.targets import Target
 
@@ -22,9 +21,12 @@ def run(module: Module, target: Target, options: Options) -> None:
 
 
 def _hidden(b: Builder, value: Value) -> Value:
-    """The same 32 or 64 bits, of which LLVM knows nothing. It costs no instruction, and stays uniform and movable."""
-    disguise = vector(F16 if value.type.bits == 32 else F32, 2)  # LLVM sees a float's class through the fence
-    return b.bitcast(b.intrinsic("arithmetic.fence", disguise, b.bitcast(value, disguise)), value.type)
+    """The same 32 or 64 bits, of which LLVM knows nothing. They stay uniform and movable.
+
+    Outside a pixel shader this intrinsic is a copy. `llvm.arithmetic.fence` would be the plain choice, but LLVM stops
+    on one whose operand is uniform and in a vector register.
+    """
+    return b.intrinsic("amdgcn.softwqm", value.type, value)
 
 
 def _expand_intrinsic(b: Builder, inst: Inst) -> Value:

@@ -10,10 +10,14 @@ from ptxc.options import Options
 from ptxc.targets import Target
 
 _DYNAMIC_ALIGNMENT = 16  # what programs can count on from NVIDIA, whatever type they declare
+_WIDEST_ACCESS = 16
 
 
 def run(module: Module, target: Target, options: Options) -> None:
     shared = [variable for variable in module.globals if variable.type.space is Space.SHARED]
+    for variable in shared:
+        if variable.size >= _WIDEST_ACCESS:  # LLVM would place it so anyway, but too late to merge accesses
+            variable.align = max(variable.align, _WIDEST_ACCESS)
     _merge_dynamic(module, [variable for variable in shared if variable.size == 0])
     if sum(variable.size for variable in shared) > target.shared_bytes:
         references = References(module)

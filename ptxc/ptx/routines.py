@@ -14,6 +14,7 @@ from ptxc.ptx import syntax
 from ptxc.ptx.bodies import BodyLowering, Surroundings
 from ptxc.ptx.constants import ConstantError, parse_number
 from ptxc.ptx.declarations import from_passed, passing_type, result_type, shape_of, signature_shapes, to_passed
+from ptxc.ptx.frames import split_frame
 from ptxc.ptx.names import KernelParameter, Meaning, Register, Scopes, Storage
 from ptxc.ptx.operands import PtxBuilder
 from ptxc.targets import MAX_BLOCK_THREADS
@@ -109,7 +110,7 @@ def lower_routine(
     else:
         for declaration, argument in zip(routine.signature.parameters, function.arguments, strict=True):
             _receive(b, lowering.declare(declaration), argument)
-    for diagnostic in lowering.lower(routine.body):
+    for diagnostic in lowering.lower(split_frame(routine.body)):
         module.report(function, diagnostic)
     b.jump(b.return_block)
     b.block = b.return_block
