@@ -31,7 +31,8 @@ class Op:
         self.attrs = attrs  # str, int, or a NamedTuple of literals
         self.is_pure = not effects
         self.is_terminator = Effect.TERMINATES in effects
-        self.is_removable = not effects & (Effect.WRITES | Effect.TERMINATES)
+        # A shuffle whose result is unused may still feed one in another branch.
+        self.is_removable = not effects & (Effect.WRITES | Effect.CONVERGENT | Effect.TERMINATES)
         OPS[name] = self
 
     def __repr__(self) -> str:
@@ -76,6 +77,21 @@ class Barrier(NamedTuple):
     aligned: bool = True  # the promise that a warp's threads all run this very instruction
 
 
+class Product(NamedTuple):
+    left: str  # the factors' PTX types, such as "f16" or "u4"
+    right: str
+    half_addend: bool = False  # two f16 to a register; otherwise each is f32, s32 or f64, as the factors imply
+    half_result: bool = False
+    rounding: Rounding = "rn"  # only for f64
+
+
+class Tiles(NamedTuple):
+    element_bits: int
+    transposed: bool  # a row in memory is a column of the tile
+    align: int  # of each row in memory
+    origins: tuple[tuple[int, int], ...] = ()  # with a stride: each tile's first row in memory, and its bytes into that
+
+
 class Branch(NamedTuple):
     unroll: int | None = None  # on a loop's back edge: 1 never, 0 fully, or a count
     likely: bool | None = None  # what the condition nearly always is
@@ -108,6 +124,8 @@ BITCAST = Op("bitcast", "any -> any")
 
 PACK = Op("pack", "... -> any")  # a vector, array or struct from its members
 EXTRACT = Op("extract", "any -> any", attrs=int)
+ELEMENT = Op("extractelement", "any i32 -> any")  # of a vector, at an index that need not be constant
+WITH_ELEMENT = Op("insertelement", "T any i32 -> T")
 
 # An LLVM intrinsic, named without "llvm." and without its type suffixes.
 INTRINSIC = Op("intrinsic", "... -> any", attrs=str)
@@ -142,6 +160,15 @@ WARP_REDUCE = Op("warp_reduce", "i32 i32 -> i32", Effect.CONVERGENT, attrs=str) 
 WARP_SYNC = Op("warp_sync", "i32 -> void", _SYNCHRONISES)
 # Number, thread count (0 for the whole block), predicate. A reduction gives an i32.
 BARRIER = Op("barrier", "i32 i32 i1 -> any", _SYNCHRONISES, attrs=Barrier)
+
+# A tile is a matrix of 8 rows of 4 words, in one register: lane 4g + t has word t of row g. Words are i32, or i64 for f64.
+# The operands of a 16 x 8 product are as PTX's `mma` lists them: 2n tiles of A, n of B, then C. It gives an array.
+MMA = Op("mma", "... -> any", Effect.CONVERGENT, attrs=Product)
+# An array of tiles, from a base and a stride in bytes. With no stride, lane 8i + r points at row r of tile i.
+LOAD_TILES = Op("load_tiles", "ptr ... -> any", Effect.READS | Effect.CONVERGENT, attrs=Tiles)
+# To, from, and how many bytes to read. The attribute is how many to write; the rest are zero.
+ASYNC_COPY = Op("async_copy", "ptr ptr i32 -> void", _MEMORY, attrs=int)
+ASYNC_WAIT = Op("async_wait", "-> void", _MEMORY)  # for all of the thread's copies
 
 CALL = Op("call", "ptr ... -> any", _SYNCHRONISES)
 PHI = Op("phi", "... -> any")
