@@ -22,12 +22,14 @@ def join_words(low: Array, high: Array) -> Array:
 
 def split(values: Array, dtype: Any) -> Array:
     """Each value as its narrower parts, lowest first, along a new last axis."""
-    return values[..., None].view(dtype)
+    parts: Array = values[..., None].view(dtype)
+    return parts
 
 
 def join(parts: Array, dtype: Any) -> Array:
     """The reverse of `split`."""
-    return np.ascontiguousarray(parts).view(dtype)[..., 0]
+    values: Array = np.ascontiguousarray(parts).view(dtype)
+    return values[..., 0]
 
 
 def unpack_lanes(masks: Array) -> Array:

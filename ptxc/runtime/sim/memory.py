@@ -122,7 +122,7 @@ class GlobalMemory:
         owners = np.searchsorted(np.array(self._starts, np.uint64), addresses, side="right") - 1
         return [
             self._locate_in(owner, addresses[owners == owner], numbers[owners == owner], access)
-            for owner in np.flatnonzero(np.bincount(owners + 1)) - 1
+            for owner in (np.flatnonzero(np.bincount(owners + 1)) - 1).tolist()
         ]
 
     def _locate_in(self, owner: int, addresses: Array, threads: Array, access: Access) -> Piece:

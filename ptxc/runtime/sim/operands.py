@@ -245,7 +245,7 @@ def writer(text: str, kind: Kind = U32, *, field: Field | None = None, rest: str
     read_old = bits_reader(text)
 
     def write_field(group: Group, value: Array) -> None:
-        bits = value.astype(dtype, copy=False).view(bits_type).astype(np.uint32)
+        bits: Array = value.astype(dtype, copy=False).view(bits_type).astype(np.uint32)
         bits = (sign_extend(bits, width) if rest == "extend" else bits & ones) << shift
         write(group, bits | read_old(group) & ~np.uint32(ones << shift) if rest == "keep" else bits)
 

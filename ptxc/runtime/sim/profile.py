@@ -95,7 +95,8 @@ class Profile:
         """A summary, with the `rows` busiest mnemonics and source lines."""
         parts = [
             f"{source_name(self.kernel)} on simulated {self.arch}: {self.waves:,} waves executed "
-            f"{self.instructions:,} instructions ({self.memory_instructions:,} on memory), and {self.waits:,} waits and no-ops",
+            f"{self.instructions:,} instructions ({self.memory_instructions:,} on memory), "
+            f"and {self.waits:,} waits and no-ops",
             self._table("By class", [row for row in self.by_class.most_common() if row[0] != WAIT]),
             self._table(
                 "By instruction",

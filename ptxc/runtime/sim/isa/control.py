@@ -192,7 +192,7 @@ def _constant(value: int) -> Array:
 
 def _wave_identity(group: Group) -> Array:
     """Every wave claims the same compute unit, and a slot that differs within its block."""
-    return (group.indices % group.waves.per_block % 16).astype(np.uint64)[:, None]
+    return np.asarray(group.indices % group.waves.per_block % 16, np.uint64)[:, None]
 
 
 _HARDWARE_REGISTERS: dict[str, Reader] = {

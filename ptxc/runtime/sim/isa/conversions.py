@@ -108,7 +108,7 @@ def eight_bit_type(name: str, machine: Machine) -> Any:
 @functools.cache
 def eight_bit_values(name: str, machine: Machine) -> Array:
     """The float32 value of each byte."""
-    return np.arange(256, dtype=np.uint8).view(eight_bit_type(name, machine)).astype(np.float32)
+    return np.asarray(np.arange(256, dtype=np.uint8).view(eight_bit_type(name, machine)), np.float32)
 
 
 @BUILDERS.define("v_cvt_f32_fp8 v_cvt_f32_bf8")

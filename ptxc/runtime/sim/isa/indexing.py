@@ -18,7 +18,7 @@ _SOURCE_INDEXED, _DESTINATION_INDEXED = 12, 15  # bits of M0
 
 
 def _m0(group: Group) -> Array:
-    return group.sgprs[waves.M0, group.indices, 0].astype(np.int64)
+    return np.asarray(group.sgprs[waves.M0, group.indices, 0], np.int64)
 
 
 def _file(group: Group, register: Register) -> Array:

@@ -25,14 +25,9 @@ _INPUT = r"(?:f16|bf16|f32|xf32|f64|i8|iu8|iu4|fp8|bf8)"
 _NAME = re.compile(
     rf"v_(?:wmma|mfma)_(?P<result>f16|bf16|f32|f64|i32)_(?P<size>\d+)x\d+x\d+(?:_\d+b)?_?(?P<a>{_INPUT})(?:_(?P<b>{_INPUT}))?(?:_1k)?"
 )
+_LANE = np.arange(64)
 # MFMA's `blgp`: the lane from which each lane takes B.
-_B_SOURCES = [
-    lambda lane: lane,
-    lambda lane: lane % 32,
-    lambda lane: lane % 32 + 32,
-    lambda lane: (lane + 16) % 64,
-    *(lambda lane, first=first: lane % 16 + first for first in (0, 16, 32, 48)),
-]
+_B_SOURCES = [_LANE, _LANE % 32, _LANE % 32 + 32, (_LANE + 16) % 64, *(_LANE % 16 + 16 * row for row in range(4))]
 _POISON = 0x7FFF_7FFF  # NaN in both 16-bit formats
 
 
@@ -170,7 +165,7 @@ def _mfma(instruction: Instruction) -> Step:
     places = _result_places(shape, 64, height=1 if shape.result == "f64" else 4)
     sharing = 1 << instruction.number("cbsz")
     a_blocks = np.arange(shape.blocks) // sharing * sharing + instruction.number("abid")
-    b_lanes = _B_SOURCES[instruction.number("blgp")](np.arange(64))
+    b_lanes = _B_SOURCES[instruction.number("blgp")]
     signs = [-1 if negated else 1 for negated in instruction.numbers("neg")]
     # CDNA2's 16-bit matrix units have no denormals.
     flushes = instruction.machine.target.family == "CDNA2" and shape.a in ("f16", "bf16")
