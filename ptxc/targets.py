@@ -7,6 +7,7 @@ from ptxc.errors import refuse
 
 WARP_SIZE = 32
 MAX_BLOCK_THREADS = 1024
+BARRIERS_PER_BLOCK = 16  # in PTX; the hardware has one
 
 
 class Target(NamedTuple):

@@ -1,10 +1,12 @@
-"""Block-wide barriers to `s_barrier`."""
+"""Block-wide barriers to `s_barrier`. `ptxc.passes.scheduling` has dealt with those that it cannot serve.
+
+Barrier numbers make no difference here: a barrier that takes the whole block cannot overlap with another.
+"""
 
 from __future__ import annotations
 
-from ptxc.diagnostics import Diagnostic
-from ptxc.diagnostics.catalog import target as codes
 from ptxc.ir import I32, VOID, Builder, Const, Global, Inst, Module, Space, Value, ops
+from ptxc.ir.ops import Access
 from ptxc.ir.rewrite import rewrite
 from ptxc.options import Options
 from ptxc.targets import Target
@@ -29,10 +31,7 @@ class _Barriers:
         self._tally: Global | None = None
 
     def expand(self, b: Builder, inst: Inst) -> Value | None:
-        _, threads, vote = inst.args
-        if not (isinstance(threads, Const) and threads.bits == 0):
-            message = "a barrier with a thread count is not supported"
-            self._module.report(b.function, Diagnostic.at(codes.SYNCHRONISATION, message, inst.span))
+        vote = inst.args[2]
         if inst.type is VOID:
             synchronise_block(b)
             return None
@@ -41,14 +40,18 @@ class _Barriers:
         return self._count(b, vote)
 
     def _count(self, b: Builder, vote: Value) -> Value:
-        """Every thread clears the tally, since any one of them may have exited."""
+        """The tally only ever grows, so nobody has to clear it, and what it starts as cancels out."""
         if self._tally is None:
             self._tally = Global("ptxc.barrier_tally", Space.SHARED, 4, 4)
             self._module.globals.append(self._tally)
-        b.store(self._tally, Const(I32, 0))
+        tally, access = self._tally, Access(4, "relaxed", "cta")
+        before = b.load(I32, tally, access)
         synchronise_block(b)
-        b.emit(ops.ATOMIC, I32, [self._tally, b.resize(vote, I32)], ops.Atomic("add", scope="cta"))
+        add, added = b.new_block(), b.new_block()
+        b.branch(vote, add, added)
+        b.block = add  # LLVM turns the same addend from every lane into one addition for the wave
+        b.emit(ops.ATOMIC, I32, [tally, Const(I32, 1)], ops.Atomic("add", scope="cta"))
+        b.jump(added)
+        b.block = added
         synchronise_block(b)
-        count = b.load(I32, self._tally)
-        synchronise_block(b)
-        return count
+        return b.sub(b.load(I32, tally, access), before)

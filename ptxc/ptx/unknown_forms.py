@@ -22,12 +22,12 @@ REFUSED_BY_NAME = (
 )
 # Instructions of the PTX manual, so that one that is not in the table is not called a typing mistake.
 _OTHER_OPCODES = (
-    *("alloca", "brkpt", "cp", "fabric", "ldmatrix", "mbarrier", "mma", "movmatrix", "multimem", "stackrestore"),
+    *("alloca", "brkpt", "cp", "fabric", "ldmatrix", "mma", "movmatrix", "multimem", "stackrestore"),
     *("stacksave", "stmatrix", "wmma"),
 )
 _OTHER_MODIFIERS = re.compile(
     r"sp(::\w+)?|kind::\w+|block_scale|scale\w+(::\w+)?|m\d+n\d+(k\d+)?|[su]4|b1|e\dm\d(x\d)?|ue\dm\d(x\d)?|b\dx\d+\w*"
-    r"|rs|mmio|b128|v8|oob|s2f6x2|async(::\w+)?|tensormap(::\w+)?|sync_restrict\S*|op_restrict|mbarrier_init"
+    r"|rs|mmio|b128|v8|oob|s2f6x2|async(::\w+)?|tensormap(::\w+)?|sync_restrict\S*|op_restrict"
 )
 
 

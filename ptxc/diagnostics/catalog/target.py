@@ -31,5 +31,15 @@ SYNCHRONISATION = Code(
     "T0005",
     Kind.UNSUPPORTED,
     "synchronisation that AMD hardware may not keep",
-    "AMD GPUs have one barrier a block, and the threads of a wave do not advance independently.",
+    "AMD GPUs have one barrier a block, and the threads of a wave do not advance independently. ptxc makes up for both "
+    "in software, but only in code that it can inline into the kernel: not in a recursive function, and not in one "
+    "that is called through a pointer.",
+)
+SOFTWARE_SCHEDULING = Code(
+    "T0006",
+    Kind.NOTE,
+    "threads are scheduled in software",
+    "The threads of an AMD wave run in lockstep, so one that waits for another of the same wave would wait for ever. "
+    "Where ptxc cannot rule that out, it lets the threads take turns. The result is right, but that part of the kernel "
+    "is slower. To avoid it, reach barriers and warp operations under conditions that the whole block shares.",
 )

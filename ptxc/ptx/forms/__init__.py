@@ -26,6 +26,11 @@ FAMILIES = (
     "atomics",
     "warp",
     "barriers",
+    "mbarrier",
+    "async_copy",
+    "matrix_moves",
+    "mma",
+    "wmma",
 )
 for _family in FAMILIES:
     importlib.import_module(f"{__name__}.{_family}")

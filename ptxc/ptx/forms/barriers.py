@@ -1,17 +1,24 @@
-"""Barriers across a block. `ptxc.passes.barriers` decides which of them AMD's one barrier can serve."""
+"""Barriers across a block. `ptxc.passes.scheduling` decides which of them AMD's one barrier can serve."""
 
 from __future__ import annotations
 
 from typing import Literal, cast
 
+from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.ir import I1, I32, VOID, Const, Type, Value, ops
 from ptxc.ptx.forms.table import Modifiers, form
 from ptxc.ptx.operands import PtxBuilder
+from ptxc.targets import BARRIERS_PER_BLOCK, WARP_SIZE
 
 _Action = Literal["sync", "arrive", "popc", "and", "or"]
 
 
 def _barrier(b: PtxBuilder, m: Modifiers, type: Type, number: Value, threads: Value | None, vote: Value) -> Value:
+    if isinstance(number, Const) and number.bits >= BARRIERS_PER_BLOCK:
+        raise b.error(codes.BAD_OPERAND, f"barriers are numbered 0 to {BARRIERS_PER_BLOCK - 1}, not {number.bits}")
+    if isinstance(threads, Const) and (threads.bits % WARP_SIZE or (threads.bits == 0 and m["ACTION"] == "arrive")):
+        message = f"a barrier's thread count must be a positive multiple of {WARP_SIZE}, not {threads.bits}"
+        raise b.error(codes.BAD_OPERAND, message)
     attributes = ops.Barrier(cast(_Action, m["ACTION"]), aligned=m["opcode"] == "bar" or "aligned" in m)
     return b.emit(ops.BARRIER, type, [number, threads or Const(I32, 0), vote], attributes)
 

@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from ptxc.ir import I1, I32, VOID, Const, Value, ops
+from ptxc.ir import F32, I1, I32, VOID, Const, Value, ops
 from ptxc.ptx.forms.table import Modifiers, form
 from ptxc.ptx.operands import PtxBuilder
 
-_EVERYONE = Const(I32, -1)
+_MAGNITUDE = 0x7FFFFFFF  # also the canonical NaN
 _MODES = "up down bfly idx"
 
 
 @form("shfl.sync.MODE.b32 d|p = a, b, c, members", MODE=_MODES)
 @form("shfl.MODE.b32 d|p = a, b, c", MODE=_MODES)
 def lower_shuffle(
-    b: PtxBuilder, m: Modifiers, value: Value, operand: Value, control: Value, members: Value = _EVERYONE
+    b: PtxBuilder, m: Modifiers, value: Value, operand: Value, control: Value, members: Value | None = None
 ) -> tuple[Value, Value]:
-    shuffled = b.emit(ops.SHUFFLE, I32, [value, operand, control, members], m["MODE"])
+    shuffled = b.emit(ops.SHUFFLE, I32, [value, operand, control, members or lower_activemask(b, m)], m["MODE"])
     return shuffled, b.emit(ops.SHUFFLE_IN_RANGE, I1, [operand, control], m["MODE"])
 
 
@@ -49,6 +49,20 @@ def lower_match_all(b: PtxBuilder, m: Modifiers, value: Value, members: Value) -
 def lower_redux(b: PtxBuilder, m: Modifiers, value: Value, members: Value) -> Value:
     operation = m.type().kind + m["OP"] if m["OP"] in ("min", "max") else m["OP"]
     return b.emit(ops.WARP_REDUCE, I32, [value, members], operation)
+
+
+@form("redux.sync.OP{.abs}{.NaN}.f32 d = a, members:b32", OP="min max")
+def lower_redux_float(b: PtxBuilder, m: Modifiers, value: Value, members: Value) -> Value:
+    """On integers in the same order as the floats. A NaN becomes the integer that always wins, or that always loses."""
+
+    def reordered(bits: Value) -> Value:
+        return b.xor(bits, b.and_(b.ashr(bits, 31), _MAGNITUDE))
+
+    bits = b.and_(b.as_bits(value), _MAGNITUDE if "abs" in m else -1)
+    nan_key = _MAGNITUDE if (m["OP"] == "max") == ("NaN" in m) else ~_MAGNITUDE
+    key = b.select(b.fcmp("uno", value, value), nan_key, reordered(bits))
+    best = b.emit(ops.WARP_REDUCE, I32, [key, members], f"s{m['OP']}")
+    return b.bitcast(b.select(b.icmp("eq", best, nan_key), _MAGNITUDE, reordered(best)), F32)
 
 
 @form("elect.sync d:b32|p = members:b32")

@@ -1,0 +1,118 @@
+"""The steps of the pass, for each kernel and for each function that could not be inlined into its kernels."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ptxc.diagnostics import Code, Diagnostic
+from ptxc.diagnostics.catalog import target as codes
+from ptxc.ir import Function, Global, Inst, Module, ops
+from ptxc.ir.references import References
+from ptxc.passes.dead_code import remove_dead_code
+from ptxc.passes.scheduling.counted_barriers import expand_counted_barriers, new_storage
+from ptxc.passes.scheduling.demotion import demote
+from ptxc.passes.scheduling.flatten import flattened
+from ptxc.passes.scheduling.hazards import Hazards
+from ptxc.passes.scheduling.rounds import Rounds
+from ptxc.passes.scheduling.sites import Sites, Use, is_counted
+from ptxc.passes.ssa import build_ssa
+from ptxc.targets import Target
+
+_OUT_OF_LINE = "a function that is recursive, called through a pointer, or too large to inline"
+_HELP = "move the synchronisation into the kernel, or into a function that is called directly and without recursion"
+
+
+class Scheduler:
+    def __init__(self, module: Module, sites: Sites, target: Target) -> None:
+        self._module = module
+        self._sites = sites
+        self._target = target
+        self._barrier_storage: Global | None = None
+        self._changed: dict[Function, Function] = {}
+
+    def run(self) -> None:
+        pending = self._module.kernels
+        seen = set(pending)
+        for function in pending:
+            if self._needs_a_look(function):
+                callees = [callee for callee in self._treat(function) if callee not in seen]
+                pending += callees
+                seen.update(callees)
+        for function, copy in self._changed.items():  # only now, so that no scheduler is inlined into another
+            function.blocks = copy.blocks
+        if self._changed:
+            roots = [*self._module.kernels, *self._module.globals]
+            used = References(self._module).reached_from(roots)
+            self._module.functions = [function for function in self._module.functions if function in used]
+
+    def _needs_a_look(self, function: Function) -> bool:
+        use = self._sites.of_function(function)
+        is_straight = all(len(block.successors) < 2 for block in function.blocks)
+        if is_straight and Use.COUNTED_BARRIER not in use and all(inst.op is not ops.CALL for inst in function.insts()):
+            return False
+        return bool(use & Use.ANY)
+
+    def _treat(self, function: Function) -> dict[Function, None]:
+        """Gives the functions that it still calls."""
+        copy = flattened(function, self._sites)
+        if Use.COUNTED_BARRIER in self._sites.of_function(function):
+            copy = self._without_counted_barriers(function, copy)
+        callees = dict.fromkeys(self._callees(copy))
+        hazards = Hazards(copy, self._sites, self._target)
+        if not function.is_kernel:
+            self._refuse_waits_for_callers(function, hazards)
+        if hazards.found and not self._refuse_calls(function, hazards):
+            first = hazards.found[0]
+            self._report(
+                function, codes.SOFTWARE_SCHEDULING, f"threads are scheduled in software: {first.reason}", first.inst
+            )
+            regions = hazards.regions()
+            demote(copy)
+            for region in regions:
+                Rounds(hazards.flow, region, self._sites, self._target).build(hazards.waits)
+            build_ssa(copy)
+            remove_dead_code(copy)
+            self._changed[function] = copy
+        return callees
+
+    def _callees(self, function: Function) -> Iterator[Function]:
+        calls = [inst.args[0] for inst in function.insts() if inst.op is ops.CALL]
+        yield from (callee for callee in calls if isinstance(callee, Function))
+        if not all(isinstance(callee, Function) for callee in calls):
+            yield from self._sites.address_taken
+
+    def _without_counted_barriers(self, function: Function, copy: Function) -> Function:
+        if function.is_kernel:
+            self._barrier_storage = self._barrier_storage or new_storage(self._module)
+            expand_counted_barriers(copy, self._barrier_storage)
+            self._changed[function] = copy = flattened(copy, self._sites)
+        for inst in copy.insts():
+            if inst.op is ops.BARRIER and is_counted(inst):
+                self._refuse(function, f"a barrier with a thread count cannot be in {_OUT_OF_LINE}", inst)
+        return copy
+
+    def _refuse_waits_for_callers(self, function: Function, hazards: Hazards) -> None:
+        """A wait with no write after it is half of a protocol, and the scheduler cannot reach the caller's half."""
+        for wait in hazards.waits:
+            later = hazards.flow.reached_from([wait.loop.header])
+            signals = (signal for block in later for signal in hazards.signals.get(block, ()))
+            if not wait.wanders and all(signal in wait.polls for signal in signals):
+                message = f"this loop may wait for another thread of the same wave, in {_OUT_OF_LINE}"
+                self._refuse(function, message, wait.polls[0])
+
+    def _refuse_calls(self, function: Function, hazards: Hazards) -> bool:
+        """A thread cannot yield from within a call."""
+        blocks = [hazard.block for hazard in hazards.found]
+        blocks += [block for region in hazards.regions() for block in region if block in hazards.barriers]
+        calls = [site for block in blocks if (site := block.insts[0]).op is ops.CALL and self._sites.is_site(site)]
+        for call in calls[:1]:
+            self._refuse(
+                function, f"threads of one wave may synchronise by different paths through {_OUT_OF_LINE}", call
+            )
+        return bool(calls)
+
+    def _refuse(self, function: Function, message: str, inst: Inst) -> None:
+        self._module.report(function, Diagnostic.at(codes.SYNCHRONISATION, message, inst.span, help=_HELP))
+
+    def _report(self, function: Function, code: Code, message: str, inst: Inst) -> None:
+        self._module.report(function, Diagnostic.at(code, message, inst.span))

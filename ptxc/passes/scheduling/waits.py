@@ -1,0 +1,183 @@
+"""Loops that may wait for another thread's write, and the writes that may end such a wait.
+
+A loop waits if leaving it depends on memory that it reads afresh each time. Loops that are known to end by themselves
+are then taken out: the retry loop around a compare-and-swap, a bounded search, and drawing work from a counter.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Container, Iterable, Iterator
+from typing import NamedTuple
+
+from ptxc.ir import Block, Const, Inst, Space, Value, ops
+from ptxc.ir.graph import reachable
+from ptxc.passes.scheduling.addresses import Origin, origin
+from ptxc.passes.scheduling.flow import Flow, Loop
+from ptxc.passes.scheduling.sites import Sites, Use
+
+_WRITES = (ops.STORE, ops.ATOMIC)
+_SAME_BITS = (ops.BITCAST, ops.FREEZE, ops.TRUNC, ops.ZEXT, ops.SEXT)
+
+
+class Wait(NamedTuple):
+    loop: Loop
+    polls: list[Inst]
+    wanders: bool  # it reads other addresses each time, so more likely it searches than waits
+
+
+def find_waits(flow: Flow, sites: Sites, barriers: Container[Block]) -> list[Wait]:
+    ordering = {block for block in flow.function.blocks if any(sites.of(inst) & Use.ORDERING for inst in block.insts)}
+    loops = [loop for loop in flow.loop_headed_by.values() if not ordering.isdisjoint(loop.blocks)]
+    return [wait for loop in loops if (wait := _LoopStudy(flow, sites, loop).wait(barriers))]
+
+
+def find_signals(flow: Flow, sites: Sites, waits: Iterable[Wait]) -> dict[Block, list[Inst]]:
+    """Any volatile or atomic write counts, as a third thread may pass it on. A plain one must hit what is polled."""
+    function = flow.function
+    polled = {_polled(poll, flow) for wait in waits for poll in wait.polls}
+
+    def is_signal(inst: Inst) -> bool:
+        if inst.op is ops.CALL:
+            return bool(sites.of(inst) & (Use.ORDERING | Use.STORE))
+        if inst.op not in _WRITES or (written := origin(inst.args[0], function)).space is Space.LOCAL:
+            return False
+        return inst.attrs.ordering != "weak" or any(map(written.may_overlap, polled))
+
+    return {block: found for block in function.blocks if (found := list(filter(is_signal, block.insts)))}
+
+
+def _polled(poll: Inst, flow: Flow) -> Origin:
+    return Origin(Space.GENERIC, None) if poll.op is ops.CALL else origin(poll.args[0], flow.function)
+
+
+def _bits_of(value: Value) -> Value:
+    while isinstance(value, Inst) and value.op in _SAME_BITS:
+        value = value.args[0]
+    return value
+
+
+class _LoopStudy:
+    def __init__(self, flow: Flow, sites: Sites, loop: Loop) -> None:
+        self._flow = flow
+        self._sites = sites
+        self._loop = loop
+        self._insts = [inst for block in loop.blocks for inst in block.insts]
+        self._inside = set(self._insts)
+        self._latches = [block for block in flow.predecessors[loop.header] if block in loop.blocks]
+        self._rereads_everything = any(inst.op in (ops.FENCE, ops.SLEEP) for inst in self._insts)
+        self._local_stores = [inst for inst in self._insts if inst.op is ops.STORE and self._may_be_local(inst)]
+        self._deciders: dict[Block, list[Inst]] = {}
+
+    def wait(self, barriers: Container[Block]) -> Wait | None:
+        exiting = dict.fromkeys(block for block, _ in self._loop.exits())
+        if not exiting:  # a server loop: whatever it polls decides what it does
+            exiting = {block: None for block in self._loop.blocks if len(block.successors) > 1}
+        causes = self._causes(block.insts[-1] for block in exiting)
+        polls = [inst for inst in causes if self._is_poll(inst)]
+        if not polls or not self._can_repeat(barriers):
+            return None
+        wanders = all(poll.op is not ops.CALL and self._changes(self._causes(poll.args[:1])) for poll in polls)
+        if wanders and any(map(self._is_bound, exiting)):
+            return None
+        return Wait(self._loop, polls, wanders)
+
+    def _is_poll(self, inst: Inst) -> bool:
+        if inst.op is ops.CALL:
+            return bool(self._sites.of(inst) & Use.ORDERING)
+        if inst.op is ops.ATOMIC:
+            return not self._draws_from_counter(inst)
+        is_fresh = inst.op is ops.ORDERED_LOAD or (
+            inst.op is ops.LOAD and self._rereads_everything and not inst.attrs.invariant
+        )
+        return is_fresh and _polled(inst, self._flow).space not in (Space.LOCAL, Space.CONST)
+
+    def _draws_from_counter(self, atomic: Inst) -> bool:
+        """Unlike a semaphore's, the step is not taken back within the loop."""
+        step, counter = atomic.args[1], _polled(atomic, self._flow)
+        if atomic.attrs.operation != "add" or not isinstance(step, Const) or step.bits == 0:
+            return False
+        others = (inst for inst in self._insts if inst.op is ops.ATOMIC and inst is not atomic)
+        return not any(counter.may_overlap(_polled(other, self._flow)) for other in others)
+
+    def _changes(self, causes: Container[Inst]) -> bool:
+        return any(phi in causes for phi in self._loop.header.phis)
+
+    def _is_bound(self, block: Block) -> bool:
+        causes = self._causes(block.insts[-1:])
+        return self._runs_every_time(block) and self._changes(causes) and not any(map(self._is_poll, causes))
+
+    def _runs_every_time(self, block: Block) -> bool:
+        return block is self._loop.header or all(self._flow.dominators.dominates(block, end) for end in self._latches)
+
+    # What a value depends on, within the loop
+
+    def _causes(self, values: Iterable[Value]) -> dict[Inst, None]:
+        return reachable((value for value in values if isinstance(value, Inst) and value in self._inside), self._inputs)
+
+    def _inputs(self, inst: Inst) -> Iterator[Inst]:
+        yield from (arg for arg in inst.args if isinstance(arg, Inst) and arg in self._inside)
+        block = self._flow.block_of[inst]
+        if inst.op is ops.PHI:
+            if (
+                len({arg for arg, source in zip(inst.args, inst.blocks, strict=True) if source in self._loop.blocks})
+                > 1
+            ):
+                yield from self._branches_before(block)
+        elif (inst.op.is_terminator or inst.op is ops.STORE) and not self._runs_every_time(block):
+            yield from self._branches_before(block)
+        if inst.op in (ops.LOAD, ops.ORDERED_LOAD) and self._local_stores and self._may_be_local(inst):
+            read = _polled(inst, self._flow)
+            yield from (store for store in self._local_stores if read.may_overlap(_polled(store, self._flow)))
+
+    def _may_be_local(self, access: Inst) -> bool:
+        return _polled(access, self._flow).space in (Space.LOCAL, Space.GENERIC)
+
+    def _branches_before(self, block: Block) -> list[Inst]:
+        """The terminators from the block's immediate dominator on. They decide whether and how it is reached."""
+        if block not in self._deciders:
+            top, inside = self._flow.dominators.parent[block], self._loop.blocks
+
+            def sources(at: Block) -> Iterable[Block]:
+                return () if at is top else filter(inside.__contains__, self._flow.predecessors[at])
+
+            self._deciders[block] = [source.insts[-1] for source in reachable(sources(block), sources)]
+        return self._deciders[block]
+
+    # Progress
+
+    def _can_repeat(self, barriers: Container[Block]) -> bool:
+        """Whether it can go round with no barrier passed, and no other thread's success to show for it."""
+
+        def onward(block: Block) -> Iterator[Block]:
+            lost = self._after_losing_a_race(block)
+            if block not in barriers:
+                yield from (target for target in block.successors if target in self._loop.blocks and target is not lost)
+
+        return self._loop.header in reachable(onward(self._loop.header), onward)
+
+    def _after_losing_a_race(self, block: Block) -> Block | None:
+        """Where the block goes if a compare-and-swap did not find the value that the thread had last seen there."""
+        branch = block.insts[-1]
+        test, negated = branch.args[0] if branch.op is ops.BRANCH else None, False
+        while isinstance(test, Inst) and test.op is ops.XOR and isinstance(flip := test.args[1], Const):
+            test, negated = test.args[0], negated ^ bool(flip.bits)
+        if not isinstance(test, Inst) or test.op not in (ops.ICMP, ops.FCMP) or test.attrs[-2:] not in ("eq", "ne"):
+            return None
+        for swap, expected in (map(_bits_of, test.args), map(_bits_of, test.args[::-1])):
+            if not isinstance(swap, Inst) or swap.op is not ops.ATOMIC or swap.attrs.operation != "cas":
+                continue
+            if _bits_of(swap.args[1]) is expected and self._is_latest(expected, swap):
+                return branch.blocks[test.attrs.endswith("eq") ^ negated]
+        return None
+
+    def _is_latest(self, value: Value, swap: Inst) -> bool:
+        if not isinstance(value, Inst) or value not in self._inside:
+            return False
+        if value.op is ops.PHI:
+            carried = [_bits_of(a) for a, at in zip(value.args, value.blocks, strict=True) if at in self._loop.blocks]
+            return all(arg is swap or self._is_read(arg) for arg in carried)
+        return self._is_read(value)
+
+    def _is_read(self, value: Value) -> bool:
+        is_load = isinstance(value, Inst) and value in self._inside and value.op in (ops.LOAD, ops.ORDERED_LOAD)
+        return isinstance(value, Inst) and is_load and not self._may_be_local(value)
