@@ -5,6 +5,7 @@ It covers what kernels and device variables are named with. Anonymous namespaces
 
 from __future__ import annotations
 
+import contextlib
 import re
 
 _BUILTIN = {
@@ -60,6 +61,16 @@ def read_parameters(symbol: str) -> list[str]:
     return [] if types == ["void"] else types
 
 
+def read_linkage(symbol: str) -> tuple[bool, str]:
+    """Whether the symbol is private to its file, and its spelling without the `L` that marks a `static` function."""
+    reader = _Reader(symbol)
+    with contextlib.suppress(_Unreadable, RecursionError):
+        reader.name()
+    mark = reader.static_mark
+    is_private = reader.has_static_part or "_GLOBAL__N" in symbol
+    return is_private, symbol if mark is None else symbol[:mark] + symbol[mark + 1 :]
+
+
 class _Reader:
     def __init__(self, symbol: str) -> None:
         self.text = symbol
@@ -67,6 +78,8 @@ class _Reader:
         self.substitutions: list[str] = []
         self.last_arguments: list[str] = []
         self.template: str | None = None  # the first name seen to have arguments
+        self.has_static_part = False
+        self.static_mark: int | None = None  # where the `L` of the entity's own name is
 
     def take(self, prefix: str) -> bool:
         found = self.text.startswith(prefix, self.position)
@@ -142,7 +155,10 @@ class _Reader:
         return name
 
     def unqualified_name(self) -> str:
-        self.take("L")
+        if self.take("L"):
+            if not self.has_static_part and self.template is None:
+                self.static_mark = self.position - 1
+            self.has_static_part = True
         if self.take("Ul"):
             self.types()
             name = f"{{lambda#{self.index() + 1}}}"

@@ -19,6 +19,8 @@ from ptxc.toolchain import zig_folder
 
 # CUDA programs pun types, pass unset values through shuffles and leave out a `return`, and nvcc lets them.
 _LENIENCE = ("-relaxed-aliasing", "-no-enable-noundef-analysis", "-fno-strict-return")
+_COMPLEX = ("-complex-range=improved",)  # in line: the default calls a run-time library
+_MANGLING = ("-fclang-abi-compat=17",)  # as nvcc: later releases add the types of a template's value parameters
 # What suits NVIDIA's machine and not AMD's is left to the second run of LLVM, which knows the real target.
 _OPTIMISER = (
     *("-O2", "-disable-llvm-verifier", "-discard-value-names", "-no-integrated-as"),
@@ -43,6 +45,10 @@ _SYSTEM_HEADERS = (
 _LEAN_LIBRARY = ("-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES",)
 _FULL_LIBRARY = ("-include", "ptxc/host/standard_library.h")
 _MAY_USE_LIBRARY = re.compile(r'\bstd\b|#\s*include\s*(?:"|<(?!cuda|cooperative_groups|mma\.h|math\.h|std\w+\.h))')
+_PERHAPS_PRIVATE = re.compile(
+    r"\.(?:visible|weak) (?P<kind>\.(?:entry|global|const) (?:[.\d]\w* )*)(?P<symbol>_Z[\w$]*(?:L\d|_GLOBAL__N)[\w$]*)"
+)
+_MANGLED = re.compile(r"\b_Z[\w$]+")
 # The bundled libc++ has no `__config_site`: its build settings come as macros.
 _LIBRARY_SETTINGS = (
     "__GLIBC_MINOR__=31",
@@ -72,6 +78,29 @@ _LIBRARY_SETTINGS = (
 
 
 def compile_to_ptx(source: Source, job: Job) -> str:
+    return _with_true_linkage(_compile_with_library(source, job))
+
+
+def _with_true_linkage(ptx: str) -> str:
+    """clang exports all that the host might name, `static` or not. Two linked files would then share one kernel.
+
+    A static kernel also takes the symbol that nvcc gives it.
+    """
+    renamed: dict[str, str] = {}
+
+    def declare(found: re.Match[str]) -> str:
+        from ptxc.itanium import read_linkage
+
+        is_private, plain = read_linkage(found["symbol"])
+        if found["kind"].startswith(".entry") and plain != found["symbol"]:
+            renamed[found["symbol"]] = plain
+        return found["kind"] + found["symbol"] if is_private else found[0]
+
+    ptx = _PERHAPS_PRIVATE.sub(declare, ptx)
+    return _MANGLED.sub(lambda found: renamed.get(found[0], found[0]), ptx) if renamed else ptx
+
+
+def _compile_with_library(source: Source, job: Job) -> str:
     try:
         return _compile(source, job, _LEAN_LIBRARY)
     except CompileError as error:
@@ -97,7 +126,7 @@ def _compile(source: Source, job: Job, library: Sequence[str]) -> str:
 
 
 def _arguments(options: Options) -> list[str]:
-    arguments = [*LANGUAGE, *_LENIENCE, *_OPTIMISER, *_LINE_TABLES]
+    arguments = [*LANGUAGE, *_LENIENCE, *_COMPLEX, *_MANGLING, *_OPTIMISER, *_LINE_TABLES]
     arguments += ["-target-cpu", "sm_90" if options.cuda_arch >= 900 else "sm_80"]
     arguments += [f"-ffp-contract={'fast' if options.fmad else 'off'}", *(_FAST_MATH if options.fast_math else ())]
     for folder in _SYSTEM_HEADERS:

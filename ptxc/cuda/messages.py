@@ -72,7 +72,12 @@ def parse_messages(printed: str, source: Source) -> list[Diagnostic]:
     diagnostics = [_diagnostic(message, source) for message in _messages(printed)]
     # What follows a cycle or a runaway expansion is only its echo.
     causes = [found for found in diagnostics if found.code in (cuda.INCLUDE_CYCLE.id, cuda.EXPLOSION.id)]
-    return causes[:1] or list({found[:6]: found for found in reversed(diagnostics)}.values())[::-1]
+    distinct: dict[object, Diagnostic] = {}
+    for found in diagnostics:
+        line = found.file, found.line
+        if line not in distinct:  # on the line of something unsupported, other errors are its echo too
+            distinct.setdefault(line if found.unsupported else found[:6], found)
+    return causes[:1] or list(distinct.values())
 
 
 def crash_error(status: int, printed: str, source: Source) -> Error:

@@ -46,6 +46,6 @@ extern "C" cublasStatus_t
 __PTXC_BLAS(axpy) __PTXC_BLAS(copy) __PTXC_BLAS(scal) __PTXC_BLAS(swap) __PTXC_BLAS(gemv) __PTXC_BLAS(gemm)
 __PTXC_BLAS(gemmBatched) __PTXC_BLAS(gemmStridedBatched) __PTXC_BLAS(geam) __PTXC_BLAS(dgmm) __PTXC_BLAS(symm)
 __PTXC_BLAS(syrk) __PTXC_BLAS(trmm) __PTXC_BLAS(trsm) __PTXC_BLAS(trsv) __PTXC_BLAS(getrfBatched)
-__PTXC_BLAS(getriBatched)
+__PTXC_BLAS(getriBatched) __PTXC_BLAS(getrsBatched) __PTXC_BLAS(gelsBatched) __PTXC_BLAS(trsmBatched)
 
 #endif

@@ -27,3 +27,13 @@ __PTXC_METHOD void operator delete(void *, void *) noexcept {}
 __PTXC_METHOD void operator delete[](void *, void *) noexcept {}
 
 extern "C" __device__ __attribute__((weak)) inline void __cxa_pure_virtual() { __trap(); }
+
+// The C library's own names for the classifications, which CUDA offers too.
+#define __PTXC_CLASSIFICATION(name, test) \
+    __PTXC_INLINE int name(double x) { return test(x); } \
+    __PTXC_INLINE int name##f(float x) { return test(x); }
+
+__PTXC_CLASSIFICATION(__isnan, isnan)
+__PTXC_CLASSIFICATION(__isinf, isinf)
+__PTXC_CLASSIFICATION(__finite, isfinite)
+__PTXC_CLASSIFICATION(__signbit, signbit)

@@ -16,6 +16,20 @@ enum cudaError {
     cudaErrorHostMemoryNotRegistered = 713, cudaErrorIllegalInstruction = 715, cudaErrorMisalignedAddress = 716,
     cudaErrorLaunchFailure = 719, cudaErrorCooperativeLaunchTooLarge = 720, cudaErrorNotPermitted = 800,
     cudaErrorNotSupported = 801, cudaErrorUnknown = 999,
+    cudaErrorProfilerDisabled, cudaErrorProfilerNotInitialized, cudaErrorProfilerAlreadyStarted,
+    cudaErrorProfilerAlreadyStopped, cudaErrorInvalidTextureBinding, cudaErrorInvalidChannelDescriptor,
+    cudaErrorAddressOfConstant, cudaErrorTextureFetchFailed, cudaErrorTextureNotBound, cudaErrorSynchronizationError,
+    cudaErrorInvalidFilterSetting, cudaErrorInvalidNormSetting, cudaErrorMixedDeviceExecution,
+    cudaErrorNotYetImplemented, cudaErrorMemoryValueTooLarge, cudaErrorInvalidSurface, cudaErrorDuplicateVariableName,
+    cudaErrorDuplicateTextureName, cudaErrorDuplicateSurfaceName, cudaErrorIncompatibleDriverContext,
+    cudaErrorPriorLaunchFailure, cudaErrorLaunchMaxDepthExceeded, cudaErrorLaunchFileScopedTex,
+    cudaErrorLaunchFileScopedSurf, cudaErrorSyncDepthExceeded, cudaErrorLaunchPendingCountExceeded,
+    cudaErrorStartupFailure, cudaErrorMapBufferObjectFailed, cudaErrorUnmapBufferObjectFailed,
+    cudaErrorDeviceAlreadyInUse, cudaErrorInvalidGraphicsContext, cudaErrorNvlinkUncorrectable,
+    cudaErrorJitCompilerNotFound, cudaErrorUnsupportedPtxVersion, cudaErrorSharedObjectSymbolNotFound,
+    cudaErrorSharedObjectInitFailed, cudaErrorOperatingSystem, cudaErrorSymbolNotFound, cudaErrorTooManyPeers,
+    cudaErrorHardwareStackError, cudaErrorInvalidAddressSpace, cudaErrorInvalidPc, cudaErrorContextIsDestroyed,
+    cudaErrorStreamCaptureUnsupported, cudaErrorStreamCaptureInvalidated, cudaErrorTimeout, cudaErrorApiFailureBase,
 };
 typedef enum cudaError cudaError_t;
 
@@ -59,6 +73,8 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, vo
 #define cudaArrayDefault 0
 #define cudaArrayLayered 1
 #define cudaArraySurfaceLoadStore 2
+#define cudaIpcMemLazyEnablePeerAccess 1
+#define cudaOccupancyDefault 0
 #define cudaCpuDeviceId (-1)
 
 enum cudaMemcpyKind {
@@ -90,6 +106,9 @@ enum cudaComputeMode {
 enum cudaStreamCaptureMode { cudaStreamCaptureModeGlobal, cudaStreamCaptureModeThreadLocal, cudaStreamCaptureModeRelaxed };
 enum cudaStreamCaptureStatus {
     cudaStreamCaptureStatusNone, cudaStreamCaptureStatusActive, cudaStreamCaptureStatusInvalidated,
+};
+enum cudaDeviceP2PAttr {
+    cudaDevP2PAttrPerformanceRank = 1, cudaDevP2PAttrAccessSupported, cudaDevP2PAttrNativeAtomicSupported,
 };
 enum cudaRoundMode { cudaRoundNearest, cudaRoundZero, cudaRoundPosInf, cudaRoundMinInf };
 
@@ -140,6 +159,42 @@ struct cudaFuncAttributes {
 struct cudaPointerAttributes { cudaMemoryType type; int device; void *devicePointer, *hostPointer; };
 struct cudaMemLocation { cudaMemLocationType type; int id; };
 struct cudaKernelNodeParams { void *func; dim3 gridDim, blockDim; unsigned sharedMemBytes; void **kernelParams, **extra; };
+struct cudaMemsetParams { void *dst; size_t pitch; unsigned value, elementSize; size_t width, height; };
+struct cudaHostNodeParams { cudaHostFn_t fn; void *userData; };
+enum cudaGraphExecUpdateResult { cudaGraphExecUpdateSuccess, cudaGraphExecUpdateError };
+struct cudaGraphExecUpdateResultInfo { cudaGraphExecUpdateResult result; cudaGraphNode_t errorNode, errorFromNode; };
+struct cudaIpcMemHandle_t { char reserved[64]; };
+struct cudaIpcEventHandle_t { char reserved[64]; };
+
+enum cudaMemAllocationType { cudaMemAllocationTypeInvalid, cudaMemAllocationTypePinned };
+enum cudaMemAllocationHandleType { cudaMemHandleTypeNone, cudaMemHandleTypePosixFileDescriptor };
+struct cudaMemPoolProps {
+    cudaMemAllocationType allocType;
+    cudaMemAllocationHandleType handleTypes;
+    cudaMemLocation location;
+    size_t maxSize;
+};
+
+enum cudaAccessProperty { cudaAccessPropertyNormal, cudaAccessPropertyStreaming, cudaAccessPropertyPersisting };
+struct cudaAccessPolicyWindow { void *base_ptr; size_t num_bytes; float hitRatio; cudaAccessProperty hitProp, missProp; };
+typedef enum cudaLaunchAttributeID {
+    cudaLaunchAttributeIgnore, cudaLaunchAttributeAccessPolicyWindow, cudaLaunchAttributeCooperative,
+    cudaLaunchAttributeClusterDimension, cudaLaunchAttributeProgrammaticStreamSerialization, cudaLaunchAttributePriority,
+    cudaStreamAttributeAccessPolicyWindow = cudaLaunchAttributeAccessPolicyWindow,
+} cudaStreamAttrID;
+typedef union cudaLaunchAttributeValue {
+    cudaAccessPolicyWindow accessPolicyWindow;
+    struct { unsigned x, y, z; } clusterDim;
+    int cooperative, programmaticStreamSerializationAllowed, priority;
+} cudaStreamAttrValue;
+struct cudaLaunchAttribute { cudaLaunchAttributeID id; cudaLaunchAttributeValue val; };
+struct cudaLaunchConfig_t {
+    dim3 gridDim, blockDim;
+    size_t dynamicSmemBytes;
+    cudaStream_t stream;
+    cudaLaunchAttribute *attrs;
+    unsigned numAttrs;
+};
 
 // Kernels take these by value, so their layout matters.
 struct cudaExtent { size_t width, height, depth; };
