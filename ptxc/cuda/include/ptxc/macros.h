@@ -76,3 +76,8 @@
         asm(instruction " %0, %1, %2, %3;" : out(result) : in(x), in(y), in(z)); \
         return result; \
     }
+
+// A shuffle of `Value`, given as an expression that shuffles its bits.
+#define __PTXC_SHUFFLE_AS(name, Lane, Value, expression) \
+    __PTXC_INLINE Value name##_sync(unsigned mask, Value value, Lane lane, int width = 32) { return expression; } \
+    __PTXC_INLINE Value name(Value value, Lane lane, int width = 32) { return name##_sync(__activemask(), value, lane, width); }

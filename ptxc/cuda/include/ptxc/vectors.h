@@ -45,8 +45,10 @@ __PTXC_WIDE_VECTORS(ulonglong, unsigned long long)
 __PTXC_WIDE_VECTORS(double, double)
 
 struct dim3 {
+#ifdef __PTXC_BUILTIN__
+    unsigned x = 1, y = 1, z = 1;
+#else
     unsigned x, y, z;
-#ifndef __PTXC_BUILTIN__
     __PTXC_HD_METHOD constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
     __PTXC_HD_METHOD constexpr dim3(uint3 size) : x(size.x), y(size.y), z(size.z) {}
     __PTXC_HD_METHOD constexpr operator uint3() const { return uint3{x, y, z}; }

@@ -39,11 +39,6 @@ __PTXC_INLINE unsigned __ballot(int predicate) { return __ballot_sync(__activema
 __PTXC_INLINE int __all(int predicate) { return __all_sync(__activemask(), predicate); }
 __PTXC_INLINE int __any(int predicate) { return __any_sync(__activemask(), predicate); }
 
-// A shuffle of `Value`, given as an expression that shuffles its bits.
-#define __PTXC_SHUFFLE_AS(name, Lane, Value, expression) \
-    __PTXC_INLINE Value name##_sync(unsigned mask, Value value, Lane lane, int width = 32) { return expression; } \
-    __PTXC_INLINE Value name(Value value, Lane lane, int width = 32) { return name##_sync(__activemask(), value, lane, width); }
-
 #define __PTXC_SHUFFLE(name, mode, Lane, last_lane) \
     __PTXC_INLINE unsigned __ptxc##name(unsigned mask, unsigned value, Lane lane, int width) { \
         unsigned result; \
