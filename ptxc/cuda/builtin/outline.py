@@ -19,7 +19,15 @@ CLOSERS = {"(": ")", "[": "]", "{": "}"}
 ATTRIBUTE_WORDS = frozenset(
     {"__attribute__", "__attribute", "__align__", "__builtin_align__", "alignas", "__launch_bounds__", "__maxnreg__"}
 )
-_TAKE_PARENTHESES = ATTRIBUTE_WORDS | {"decltype", "__typeof__", "typeof", "__declspec", "__cluster_dims__", "sizeof", "static_assert"}
+_TAKE_PARENTHESES = ATTRIBUTE_WORDS | {
+    "decltype",
+    "__typeof__",
+    "typeof",
+    "__declspec",
+    "__cluster_dims__",
+    "sizeof",
+    "static_assert",
+}
 _ANGLE_DEPTHS = {"<": 1, ">": -1, ">>": -2}
 _PACK = re.compile(r"#\s*pragma\s+pack\s*\((.*)\)")
 
@@ -60,10 +68,9 @@ def outline(tokens: list[Token]) -> Iterator[Piece]:
         elif token.text != ";":
             outer, head_end, end = _extent(tokens, index, closer_of)
             body = tokens[head_end:end] if tokens[head_end].text == "{" else None
-            packed_inside = [_follow_pack(inner, packs) for inner in tokens[index:end] if inner.kind == "directive"]
-            if any(packed_inside):
-                outer = [*outer, token.respelled("name", "#pragma pack")]
             yield Piece(tokens[index:head_end], body, outer, namespaces, has_c_linkage, packs[-1])
+            for directive in [inner for inner in tokens[index:end] if inner.kind == "directive"]:
+                _follow_pack(directive, packs)
         index = end
 
 
@@ -91,11 +98,11 @@ def _match_brackets(tokens: list[Token]) -> dict[int, int]:
     return closer_of
 
 
-def _follow_pack(directive: Token, packs: list[int | None]) -> bool:
-    """Whether the directive is `#pragma pack`. The last of `packs` is the one in force."""
+def _follow_pack(directive: Token, packs: list[int | None]) -> None:
+    """The last of `packs` is the one in force."""
     found = _PACK.match(directive.text)
     if not found:
-        return False
+        return
     words = [word.strip() for word in found[1].split(",")]
     if words[0] == "push":
         packs.append(packs[-1])
@@ -103,7 +110,6 @@ def _follow_pack(directive: Token, packs: list[int | None]) -> bool:
         packs.pop()
     if words[-1] not in ("push", "pop", "show"):
         packs[-1] = int(words[-1]) if words[-1] in ("1", "2", "4", "8", "16") else 0 if words[-1] else None
-    return True
 
 
 def _opened_namespaces(tokens: list[Token], index: int) -> tuple[tuple[str, ...], int] | None:
@@ -188,6 +194,7 @@ def declared_names(piece: Piece) -> list[Token]:
     for index, (token, following) in enumerate(zip(words, [*(word.text for word in words[1:]), ";"], strict=True)):
         in_bases = token.text == ":" or (in_bases and token.text != "{")
         ends_a_name = following in (";", ",", "=", "[", "{", ")", ":", "final") or following in ATTRIBUTE_WORDS
+        ends_a_name |= words[index - 1].text in ("struct", "union")
         if token.kind == "name" and ends_a_name and not in_bases:
             is_imported = words[0].text == "using"
             names.append(token.respelled("name", token.text, () if is_imported else _qualifiers(words, index)))

@@ -6,14 +6,17 @@ Text that comes from ptxc's own headers is set apart from the user's, for `libra
 from __future__ import annotations
 
 import functools
+import marshal
 import os
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ptxc.cuda.builtin.refusal import outside
 from ptxc.cuda.builtin.tokens import Page, Token, tokenize
 from ptxc.cuda.compiler import INCLUDE_FOLDER, LANGUAGE, run_clang, user_path
 from ptxc.diagnostics import Source
+from ptxc.errors import CompileError
 from ptxc.grammar import remembered
 from ptxc.job import Job
 from ptxc.options import Options
@@ -23,12 +26,19 @@ _ARGUMENTS = (
     *("-E", *LANGUAGE, "-D__PTXC_BUILTIN__", "-isystem", OWN_FOLDER),
     *("-ivfsoverlay", os.path.join(OWN_FOLDER, "host_headers.yaml"), "-include", "ptxc/implicit_macros.h"),
 )
+_FULL_CXX = "beyond the built-in subset"  # what ptxc/full_cxx.h says
+_COMMON_HEADERS = (
+    *("cuda.h", "cuda_runtime.h", "cuda_fp16.h", "cuda_bf16.h"),
+    *("math.h", "cmath", "stdio.h", "cstdio", "stdint.h", "cstdint", "float.h", "cfloat"),
+)
 _MARKER = re.compile(r'^# (\d+) "((?:[^"\\\n]|\\.)*)".*\n', re.MULTILINE)
 _ESCAPE = re.compile(rb"\\([0-7]{3}|.)")
 _DEFINITION = re.compile(r"^#(?:define|undef) (\w+).*", re.MULTILINE)
 _PLAIN_INCLUDE = re.compile(r"#\s*include\s*<([\w.]+)>\s*(?://.*)?")
 _PLAIN_PRAGMA = re.compile(r"#\s*pragma\s+unroll[\w ]*(?://.*)?")
-_DYNAMIC_MACRO = re.compile(r"_Pragma|__(?:LINE|FILE|FILE_NAME|BASE_FILE|COUNTER|DATE|TIME|TIMESTAMP|INCLUDE_LEVEL)__|__(?:has|is)_")
+_DYNAMIC_MACRO = re.compile(
+    r"_Pragma|__(?:LINE|FILE|FILE_NAME|BASE_FILE|COUNTER|DATE|TIME|TIMESTAMP|INCLUDE_LEVEL)__|__(?:has|is)_"
+)
 _SPLICE_OR_DIGRAPH = re.compile(r"\\\s*\n|%:")
 
 
@@ -43,13 +53,25 @@ def preprocess(source: Source, job: Job) -> Preprocessed:
     tokens: list[Token] = []
     bundled: list[str] = []
     files = {source.name: source}
-    for name, line, text in _regions(run_clang(_ARGUMENTS, source, job)):
+    for name, line, text in _regions(_run(source, job)):
         if name.startswith((INCLUDE_FOLDER, OWN_FOLDER)):
             bundled.append(text)
         else:
             path = user_path(name, source)
             tokens += tokenize(text, Page(text, files.setdefault(path, Source(path)), line))
     return Preprocessed(tokens, "".join(bundled))
+
+
+def _run(source: Source, job: Job) -> str:
+    try:
+        return run_clang(_ARGUMENTS, source, job)
+    except CompileError as error:
+        first = error.diagnostics[0]
+        if _FULL_CXX not in first.message:
+            raise
+        refusal = outside("this header, which is written with classes").diagnostic()
+        place = {field: getattr(first, field) for field in ("file", "line", "column", "excerpt", "marked")}
+        raise CompileError([refusal._replace(**place)]) from None
 
 
 def library_options(options: Options) -> Options:
@@ -68,7 +90,12 @@ def expand_headers(headers: tuple[str, ...], options: Options) -> tuple[str, fro
 @functools.cache
 def headers_version() -> str:
     """Changes whenever one of our headers does."""
-    paths = [os.path.join(folder, name) for root in (INCLUDE_FOLDER, OWN_FOLDER) for folder, _, names in os.walk(root) for name in names]
+    paths = [
+        os.path.join(folder, name)
+        for root in (INCLUDE_FOLDER, OWN_FOLDER)
+        for folder, _, names in os.walk(root)
+        for name in names
+    ]
     return " ".join(f"{path}:{(status := os.stat(path)).st_size}:{status.st_mtime_ns}" for path in sorted(paths))
 
 
@@ -113,19 +140,16 @@ def _plain_includes(tokens: list[Token], text: str) -> tuple[str, ...] | None:
             continue
         if text[text.rfind("\n", 0, token.offset) + 1 : token.offset].strip():
             return None
-        if (include := _PLAIN_INCLUDE.fullmatch(token.text)) and _is_ours(include[1]):
+        if (include := _PLAIN_INCLUDE.fullmatch(token.text)) and include[1] in _COMMON_HEADERS:
             headers.append(include[1])
         elif not _PLAIN_PRAGMA.fullmatch(token.text):
             return None
     return tuple(headers)
 
 
-def _is_ours(header: str) -> bool:
-    """The headers that kernels commonly include. Each can be read by the built-in front end."""
-    return header in ("cuda.h", "cuda_runtime.h", "cuda_fp16.h", "cuda_bf16.h", "math.h", "stdio.h", "stdint.h", "float.h")
-
-
 @functools.lru_cache(maxsize=64)
 def _remembered_headers(headers: tuple[str, ...], options: Options) -> tuple[str, frozenset[str]]:
     key = f"{headers} {options} {headers_version()}"
-    return remembered("cuda-includes", key, lambda: expand_headers(headers, options))
+    stored = remembered("cuda-includes", key, lambda: marshal.dumps(expand_headers(headers, options)))
+    expansion: tuple[str, frozenset[str]] = marshal.loads(stored)
+    return expansion

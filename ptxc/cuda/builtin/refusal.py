@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ptxc.diagnostics import Code, Diagnostic
+from ptxc.diagnostics import Code, Diagnostic, all_codes
 from ptxc.diagnostics.catalog import cuda_subset as codes
 from ptxc.diagnostics.catalog import inputs
 
@@ -31,17 +31,28 @@ class Refusal(Exception):
         self.help = help
         self.notes = notes
 
+    @classmethod
+    def of(cls, diagnostic: Diagnostic) -> Refusal:
+        """Without its place."""
+        return cls(all_codes()[diagnostic.code], diagnostic.message, help=diagnostic.help, notes=diagnostic.notes)
+
     def place(self, token: Token | None) -> Refusal:
         if self.span is None and token:
             self.span = token.span
         return self
 
+    def copy(self) -> Refusal:
+        """One that is kept must not take the place of its first use."""
+        copied = Refusal(self.code, self.message, help=self.help, notes=self.notes)
+        copied.span = self.span
+        return copied
+
     def again(self, use: Token) -> Refusal:
         """For a use of the declaration that this refused."""
-        notes = (f"`{use.text}` is needed at {use.span}",) if self.span and use.span else ()
-        repeated = Refusal(self.code, self.message, help=self.help, notes=self.notes + notes)
-        repeated.span = self.span or use.span
-        return repeated
+        repeated = self.copy()
+        if self.span and use.span and self.span[:2] != use.span[:2]:
+            repeated.notes += (f"`{use.text}` is needed at {use.span}",)
+        return repeated.place(use)
 
     def diagnostic(self) -> Diagnostic:
         return Diagnostic.at(self.code, self.message, self.span, help=self.help, notes=self.notes)
@@ -54,6 +65,12 @@ def outside(feature: str, token: Token | None = None) -> Refusal:
 
 def ill_formed(message: str, token: Token | None = None) -> Refusal:
     return Refusal(codes.ILL_FORMED, message, token)
+
+
+def undeclared(name: Token) -> Refusal:
+    if name.path[:1] == ("std",):
+        return outside(f"`{name}`, or the rest of the C++ library", name)
+    return Refusal(codes.UNDECLARED, f"`{name}` is not declared", name)
 
 
 def not_constant(reason: str, token: Token | None = None) -> Refusal:

@@ -174,7 +174,7 @@ class Signature(NamedTuple):
 
 class Declarator(NamedTuple):
     name: Token | None = None
-    steps: tuple[Pointer | Bound | Signature | Parentheses, ...] = ()  # to apply to the specifiers' type, in order
+    steps: tuple[Pointer | Bound | Signature, ...] = ()  # to apply to the specifiers' type, in order
     arguments: tuple[TypeName | Expression, ...] | None = None  # of a template's instance
     attributes: tuple[Attribute, ...] = ()
     initializer: Initializer | None = None

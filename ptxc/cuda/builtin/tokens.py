@@ -78,7 +78,11 @@ class Page:
 
 
 def tokenize(text: str, page: Page | None = None) -> list[Token]:
-    return [Token(kind, found[kind], page, found.start(kind)) for found in _TOKEN.finditer(text) if (kind := found.lastgroup)]
+    return [
+        Token(kind, found[kind], page, found.start(kind))
+        for found in _TOKEN.finditer(text)
+        if (kind := found.lastgroup)
+    ]
 
 
 def _original_columns(expanded: str, original: str) -> dict[int, tuple[int, int]]:

@@ -1,0 +1,1 @@
+// What stands for each header that serves only host code. host_headers.yaml lists them.
