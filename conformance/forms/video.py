@@ -26,7 +26,7 @@ WORDS = dict(zip("abc", operand_words(), strict=True))
 
 
 def cases():
-    spellings = [one for form in all_forms() if form.family == "video" for one in paired_spellings(form, few=24)]
+    spellings = [one for form in all_forms() if form.family == "video" for one in paired_spellings(form, few=64)]
     probes = [probe(one.text, operands) for one in spellings for operands in dict.fromkeys(operand_lists(one))]
     yield from pack("video", probes, size=40)
 

@@ -141,6 +141,9 @@ def matches(spelling, situation):
 
 def reductions(spelling, situation):
     operation, dice = spelling.modifiers["OP"], Dice(spelling.text)
+    if "f32" in spelling.modifiers:
+        yield float_reduction(spelling, situation)
+        return
     values = dice.array(THREADS, np.int32 if spelling.modifiers["T"] == "s32" else np.uint32)
     if operation in ("and", "or"):
         values = np.uint32(1) << values % 32
@@ -151,6 +154,24 @@ def reductions(spelling, situation):
     reference = np.array([int(combine.reduce(values[threads])) % 2**32 for threads in peers(situation)])
     yield probe(
         spelling.text, situation, statement_for(spelling, "%d, %a")[0], {"a": ("b32", values)}, {"d": reference}
+    )
+
+
+def float_reduction(spelling, situation):
+    """The warps hold numbers; zeros of both signs; numbers and a few NaNs; only NaNs; and numbers again."""
+    m, values = spelling.modifiers, Dice("floats").uniform(THREADS, -9, 9)
+    values[WARP == 1] *= 0
+    values[(WARP == 2) & (LANE % 11 == 0) | (WARP == 3)] = np.nan
+
+    def extreme(members):
+        numbers = [abs(value) if "abs" in m else value for value in members if not np.isnan(value)]
+        if not numbers or ("NaN" in m and len(numbers) < len(members)):
+            return 0x7FFFFFFF  # the canonical NaN
+        return (min if m["OP"] == "min" else max)(numbers, key=lambda x: (x, not np.signbit(x))).view(np.uint32)
+
+    results = {"d": np.array([extreme(values[threads]) for threads in peers(situation)], np.uint32)}
+    return probe(
+        spelling.text, situation, statement_for(spelling, "%d, %a")[0], {"a": ("f32", values)}, results, "sm_100a"
     )
 
 
