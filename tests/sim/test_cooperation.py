@@ -114,6 +114,20 @@ def test_paired_shared_accesses_that_lie_far_apart(gpu):
     np.testing.assert_array_equal(values, expected)
 
 
+def test_each_width_passes_through_each_memory(gpu):
+    data, out = np.random.default_rng(6).integers(1, 256, (64, 16), np.uint8), np.zeros((6, 64, 16), np.uint8)
+    gpu.run("relay_widths", 1, 64, out, data)
+    np.testing.assert_array_equal(out, [data[::-1] * (np.arange(16) < width) for width in (1, 2, 4, 8, 12, 16)])
+
+
+def test_half_registers_to_and_from_memory(gpu):
+    pairs, values = np.random.default_rng(7).integers(-(2**15), 2**15, (2, 64, 2), np.int16)
+    staged, values, highs = pairs[:, 1], values.reshape(-1), np.zeros(64, np.int16)
+    expected = [staged[::-1] + values[:64], staged[np.arange(64) ^ 5] + values.view(np.int8)[:64]]
+    gpu.run("halves", 1, 64, pairs, highs, values)
+    np.testing.assert_array_equal([*pairs.T, highs], [*expected, expected[1]])
+
+
 def test_registers_chosen_at_run_time(gpu):
     tables, out = np.arange(32 * 5 * 32, dtype=np.uint32).reshape(32, 5, 32), np.zeros((32, 5), np.uint32)
     expected, block = tables.copy(), np.arange(32)

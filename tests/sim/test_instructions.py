@@ -75,6 +75,10 @@ ROWS = {
         ("s_cvt_hi_f32_f16 s4, 0x42003c00; v_mov_b32 v0, s4", [], 3.0),
         ("s_mov_b32 s5, 9; s_mov_b32 m0, 1; s_movrels_b32 s4, s4; v_mov_b32 v0, s4", [], 9),
         ("s_call_b64 s[4:5], 1; s_branch 2; v_mov_b32 v0, 7; s_setpc_b64 s[4:5]", [], 7),
+        ("s_mov_b32 s4, 1; s_addk_co_i32 s4, 0xfffd; v_mov_b32 v0, s4", [], 0xFFFF_FFFE),
+        ("v_add_lshl_u32 v0, v1, v2, 36", [1, 2], 48),
+        ("v_subrev_nc_u32 v0, v1, v2", [1, 5], 4),
+        ("v_min3_i32 v0, v1, v2, v3", [1, 2, 0xFFFF_FFFF], 0xFFFF_FFFF),
         ("v_swap_b32 v0, v1; v_sub_nc_u32 v0, v1, v0", [0xBBBB], 0xAAAA_0000),
         ("v_mad_i32_i16 v0, v1.h, v1.l, 1", [0xFFFE_0007], 0xFFFF_FFF3),
         ("v_cvt_floor_i32_f32 v0, v1", [-1.25], 0xFFFF_FFFE),
@@ -110,6 +114,7 @@ ROWS = {
         ),
         ("v_mov_b32_sdwa v0, v1 dst_sel:WORD_1 dst_unused:UNUSED_PRESERVE src0_sel:BYTE_3", [0x8100_0000], 0x0081_BBBB),
         ("v_dot2_i32_i16 v0, v1, v1, 1 op_sel:[1,0,0] op_sel_hi:[1,1,1]", [0xFFFE_0007], 0xFFFF_FFF7),
+        ("v_mov_b32 v0, v2; v_dot2c_f32_f16 v0, v1, v1", [0x4000_4200, 0.5], 13.5),
         ("v_dot4c_i32_i8 v0, v1, v1", [0xFF02], FILL + 5),
     ],
     "gfx942": [

@@ -108,6 +108,31 @@ KERNEL distant_pairs(u64 *values) {
     values[THREAD] = tile[63 - THREAD + 320] * tile[63 - THREAD + 896];
 }
 
+// A value of each width goes from global memory through shared memory, the stack and a generic pointer.
+template <class T> NOINLINE void copy_generic(T *to, const T *from) { *to = *from; }
+template <class T> INLINE void relay(u8 *out, const u8 *in) {
+    SHARED T staged[64];
+    T stack[2];
+    staged[THREAD] = *(const T *)(in + 16 * THREAD);
+    barrier();
+    stack[THREAD & 1] = staged[63 - THREAD];
+    copy_generic((T *)(out + 16 * THREAD), stack + (THREAD & 1));
+}
+template <int Words> struct Block { u32 words[Words]; };
+KERNEL relay_widths(u8 (*out)[1024], const u8 *in) {
+    relay<u8>(out[0], in), relay<u16>(out[1], in), relay<u32>(out[2], in), relay<Block<2>>(out[3], in);
+    relay<Block<3>>(out[4], in), relay<Block<4>>(out[5], in);
+}
+
+// Loads into, and stores from, each half of a register.
+KERNEL halves(vec<i16, 2> *pairs, i16 *highs, const i16 *in) {
+    SHARED i16 staged[64];
+    staged[THREAD] = pairs[THREAD].y;
+    barrier();
+    vec<i16, 2> sum = vec<i16, 2>{staged[63 - THREAD], staged[THREAD ^ 5]} + vec<i16, 2>{in[THREAD], ((i8 *)in)[THREAD]};
+    pairs[THREAD] = sum, highs[THREAD] = sum.y;
+}
+
 NOINLINE u32 bump(u32 *place) { return *place += 5; }
 
 KERNEL three_spaces(u32 *out) {
