@@ -54,6 +54,8 @@ def read_parameters(symbol: str) -> list[str]:
         template_arguments = reader.last_arguments
         while reader.position < len(symbol):
             reader.last_arguments = template_arguments
+            if symbol.startswith("Dp", reader.position):  # a pack stands for any number of parameters
+                return []
             types.append(reader.type())
     except (_Unreadable, RecursionError):
         return []

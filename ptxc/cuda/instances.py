@@ -65,7 +65,5 @@ def _is_template_id(name: str) -> bool:
 def _with_markers(source: Source, names: list[str]) -> Source:
     if not names:
         return source
-    markers = [
-        f"__device__ void *__ptxc_instance_{index} = (void *)(&{name.strip()});" for index, name in enumerate(names)
-    ]
+    markers = [f"__device__ auto __ptxc_instance_{index} = &{name.strip()};" for index, name in enumerate(names)]
     return Source(source.name, "\n".join([source.text, "", f'#line 1 "{_PSEUDO_FILE}"', *markers, ""]))

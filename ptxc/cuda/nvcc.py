@@ -29,6 +29,7 @@ _NO_FILE = re.compile(
     r'error: (?:(\S+): No such file or directory|(?:cannot|could not) open source file "(.+?)".*)$', re.MULTILINE
 )
 _HOST_CALL = re.compile(r'error: calling a __host__ function\("(.+?)(?:\(.*?)?"\) from .*')
+_HOST_ECHO = re.compile(r'^.*error: identifier ".*" is undefined in device code$', re.MULTILINE)
 
 
 class NvidiaCompiler(NamedTuple):
@@ -48,11 +49,11 @@ class NvidiaCompiler(NamedTuple):
             files = ["-MD", "-MF", included, "-o", output, copy]
             status, printed = _run([*self.command, *self._arguments(source, job, scratch), *files], scratch, job)
             if status:
-                raise self._failure(printed, source)
+                raise self._failure(_without_scratch(printed, scratch), source)
             read = [os.path.realpath(os.path.join(scratch, name)) for name in prerequisites(read_output(included))]
             real = filter(os.path.exists, read)  # nvcc lists the names in `#line` too
             job.dependencies += [path for path in real if os.path.dirname(path) != os.path.realpath(scratch)]
-            return read_output(output)
+            return _without_scratch(read_output(output), scratch)
 
     def _arguments(self, source: Source, job: Job, scratch: str) -> list[str]:
         options = job.options
@@ -74,6 +75,8 @@ class NvidiaCompiler(NamedTuple):
         messages = _NVIDIA_ERROR.sub(r"\1:\2: error: ", printed)
         messages = _NO_FILE.sub(lambda found: f"error: '{found[1] or found[2]}' file not found", messages)
         messages = _HOST_CALL.sub(r"error: reference to __host__ function '\1'", messages)
+        if "reference to __host__" in messages:
+            messages = _HOST_ECHO.sub("", messages)
         if diagnostics := [found for found in parse_messages(messages, source) if found.line]:
             return CompileError(
                 found._replace(help=None) if "nvcc" in (found.help or "") else found for found in diagnostics
@@ -116,6 +119,14 @@ def _plain_folder(folder: str, link: str) -> str:
         return folder
     os.symlink(folder, link)
     return link
+
+
+def _without_scratch(text: str, scratch: str) -> str:
+    """The compiler names files by the links to their folders, and takes the source's name as relative to its own."""
+    for entry in os.scandir(scratch):
+        if entry.is_symlink():
+            text = text.replace(entry.path + os.sep, os.readlink(entry.path) + os.sep)
+    return text.replace(os.path.realpath(scratch) + os.sep, "").replace(scratch + os.sep, "")
 
 
 def _run(command: Sequence[str], scratch: str, job: Job) -> tuple[int, str]:

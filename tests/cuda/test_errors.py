@@ -98,7 +98,9 @@ DOUBLING_CLASSES = """
 template <int N, class T> struct Tree { static const int size = Tree<N - 1, T *>::size + Tree<N - 1, T[1]>::size; };
 template <class T> struct Tree<0, T> { static const int size = 1; };"""
 DOUBLING_NAME = """template <class, class> struct Pair {};
-template <class T, int N> __device__ int nest() { if constexpr (N > 0) return nest<Pair<T, T>, N - 1>(); else return 1; }"""
+template <class T, int N> __device__ int nest() {
+    if constexpr (N > 0) return nest<Pair<T, T>, N - 1>(); else return 1;
+}"""
 EXPLOSIONS = {
     "macro": ("a macro", "{M40}", kernel("int all[] = {M40};", DOUBLING_MACROS)),
     "argument": ("a macro", "T(T(++", kernel("T(" * 40 + "++*out;" + ")" * 40, "#define T(x) x x")),

@@ -10,7 +10,6 @@ from typing import NamedTuple
 
 import numpy as np
 from mpmath import mp, mpf
-
 from support.math_kernels import Error, correctly_rounded, error_of
 
 INF, NAN = math.inf, math.nan

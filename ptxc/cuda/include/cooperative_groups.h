@@ -28,22 +28,23 @@ __PTXC_INLINE unsigned lane_of(unsigned mask, unsigned rank) {
 // A group whose kind is known only at run time: the whole block, or some lanes of a warp.
 class thread_group {
   public:
-    __PTXC_METHOD explicit thread_group(unsigned lanes) : __lanes(lanes) {}
-    __PTXC_METHOD unsigned num_threads() const { return __lanes ? __popc(__lanes) : __ptxc::block_size(); }
+    __PTXC_METHOD explicit thread_group(unsigned lanes, bool is_block = false) : __lanes(lanes), __is_block(is_block) {}
+    __PTXC_METHOD unsigned num_threads() const { return __is_block ? __ptxc::block_size() : __popc(__lanes); }
     __PTXC_METHOD unsigned size() const { return num_threads(); }
     __PTXC_METHOD unsigned thread_rank() const {
-        return __lanes ? __popc(__lanes & __ptxc::lanes_below()) : __ptxc::block_rank();
+        return __is_block ? __ptxc::block_rank() : __popc(__lanes & __ptxc::lanes_below());
     }
-    __PTXC_METHOD void sync() const { __lanes ? __syncwarp(__lanes) : __syncthreads(); }
+    __PTXC_METHOD void sync() const { __is_block ? __syncthreads() : __syncwarp(__lanes); }
 
-    unsigned __lanes;  // 0 for the block
+    unsigned __lanes;
+    bool __is_block;  // a constant after inlining, so that no barrier seems to be divergent
 };
 
 class thread_block : public thread_group {
   public:
     struct arrival_token {};
 
-    __PTXC_METHOD thread_block() : thread_group(0) {}
+    __PTXC_METHOD thread_block() : thread_group(0, true) {}
     __PTXC_INLINE void sync() { __syncthreads(); }
     __PTXC_INLINE arrival_token barrier_arrive() { return {}; }
     __PTXC_INLINE void barrier_wait(arrival_token &&) { __syncthreads(); }
@@ -184,7 +185,7 @@ __PTXC_INLINE coalesced_group tiled_partition(const thread_group &parent, unsign
     if (size == 0 || size > 32 || size & (size - 1)) __trap();
     unsigned first = parent.thread_rank() & ~(size - 1), count = min(size, parent.size() - first);
     unsigned lanes = __ptxc::first_lanes(count) << first % 32;
-    if (parent.__lanes)
+    if (!parent.__is_block)
         lanes = parent.__lanes & __ptxc::first_lanes(__ptxc::lane_of(parent.__lanes, first + count - 1) + 1) &
                 ~__ptxc::first_lanes(__ptxc::lane_of(parent.__lanes, first));
     return coalesced_group(lanes, first / size, (parent.size() + size - 1) / size);

@@ -50,8 +50,9 @@ def calls(type_name):
 
 
 def kernel(type_name):
+    expected = {"CAS": f"({type_name})1, "}
     lines = "".join(
-        f"    values[i] = atomic{name}{scope}(cells + i, {f'({type_name})1, ' * (name == 'CAS')}values[i]); i += {THREADS};\n"
+        f"    values[i] = atomic{name}{scope}(cells + i, {expected.get(name, '')}values[i]); i += {THREADS};\n"
         for name, scope in calls(type_name)
     )
     heading = (

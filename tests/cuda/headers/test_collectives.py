@@ -95,7 +95,7 @@ CUB = {
     "(fresh(), cub::BlockExchange<int, 64, 2>().StripedToBlocked(items), items[1])": within(
         BLOCKS, lambda values: np.concatenate([values, 2 * values])[1::2]
     ),
-    "(fresh(), cub::BlockAdjacentDifference<int, 64>().SubtractLeft(items, items, cub::Difference()), items[0])": within(
+    "(fresh(), cub::BlockAdjacentDifference<int, 64>().SubtractLeft(items, items, cub::Difference()), *items)": within(
         BLOCKS, lambda values: values - 2 * np.concatenate([[0], values[:-1]])
     ),
     "(cub::BlockLoad<int, 64, 2>().Load(in, items, 101, -1), items[1])": np.tile(

@@ -10,7 +10,8 @@ from support.cuda_sources import ExpressionTable, program
 
 FORMATS = {"half": ("__half", np.float16), "bfloat16": ("__nv_bfloat16", ml_dtypes.bfloat16)}
 SETUP = """
-    {T} x = __ushort_as_{name}(in[i]), y = __ushort_as_{name}(in[count + i]), z = __ushort_as_{name}(in[2 * count + i]), t;
+    {T} x = __ushort_as_{name}(in[i]), y = __ushort_as_{name}(in[count + i]);
+    {T} z = __ushort_as_{name}(in[2 * count + i]), t;
     {T}2 p = __halves2{name}2(x, y), q = __halves2{name}2(y, z);
     float f = __{name}2float(x) * 1.375f;
 """
