@@ -171,8 +171,9 @@ class BodyWriter:
         return f"fence {_SCOPES[inst.attrs.scope]}{_ORDERINGS[inst.attrs.ordering]}"
 
     def _call(self, inst: Inst) -> str:
+        """A function may be named as a library's is. Marked `nobuiltin` itself, it would not be analysed."""
         callee, *args = inst.args
-        flags = "" if isinstance(callee, Function) else " convergent nounwind"
+        flags = " nobuiltin" if isinstance(callee, Function) else " nobuiltin convergent nounwind"
         return f"call {type_text(inst.type)} {self.names[callee]}({self._all_typed(args)}){flags}"
 
     def _phi(self, inst: Inst) -> str:

@@ -20,8 +20,8 @@ _TRIPLE = "amdgcn-amd-amdhsa"
 _CODE_OBJECT_VERSION = 500  # ROCm 6.0 to 6.2 load nothing newer
 # Without these, LLVM may ask the runtime for a hostcall buffer, and the launch then fails where PCIe has no atomics.
 _UNUSED_INPUTS = ("hostcall-ptr", "heap-ptr", "queue-ptr", "multigrid-sync-arg", "default-queue", "completion-action")
-# PTX may add an address to an offset of 0, and may name a function as a library does.
-_COMMON_ATTRIBUTES = 'convergent nounwind nobuiltin null_pointer_is_valid "uniform-work-group-size"="true" ' + " ".join(
+# PTX may add an address to an offset of 0.
+_COMMON_ATTRIBUTES = 'convergent nounwind null_pointer_is_valid "uniform-work-group-size"="true" ' + " ".join(
     f'"amdgpu-no-{name}"' for name in _UNUSED_INPUTS
 )
 _INLINING = {None: "", "always": " alwaysinline", "never": " noinline"}
