@@ -29,6 +29,7 @@ _WARP_OPS = frozenset(
     op for op in ops.OPS.values() if ops.Effect.CONVERGENT in op.effects and op not in _WITHOUT_WAITING
 )
 _ORDERING_OPS = frozenset((ops.ORDERED_LOAD, ops.ATOMIC, ops.FENCE, ops.SLEEP))
+_PRINTF = "vprintf"  # its atomics only reserve room in a buffer that no thread reads
 _OF_INTEREST = _WARP_OPS | _ORDERING_OPS | {ops.BARRIER, ops.STORE}
 
 
@@ -56,7 +57,7 @@ class Sites:
         has_calls = False
         for function in module.functions:
             found = set()
-            for block in function.blocks:
+            for block in () if function.name == _PRINTF else function.blocks:
                 for inst in block.insts:
                     if inst.op in _OF_INTEREST:
                         found.add(_own_use(inst))

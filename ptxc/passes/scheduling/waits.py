@@ -6,7 +6,8 @@ are then taken out: the retry loop around a compare-and-swap, a bounded search, 
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator
+import functools
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import NamedTuple
 
 from ptxc.ir import Block, Const, Inst, Space, Value, ops
@@ -28,7 +29,8 @@ class Wait(NamedTuple):
 def find_waits(flow: Flow, sites: Sites, barriers: Container[Block]) -> list[Wait]:
     ordering = {block for block in flow.function.blocks if any(sites.of(inst) & Use.ORDERING for inst in block.insts)}
     loops = [loop for loop in flow.loop_headed_by.values() if not ordering.isdisjoint(loop.blocks)]
-    return [wait for loop in loops if (wait := _LoopStudy(flow, sites, loop).wait(barriers))]
+    resets = functools.cache(lambda: _reset_objects(flow))
+    return [wait for loop in loops if (wait := _LoopStudy(flow, sites, loop, resets).wait(barriers))]
 
 
 def find_signals(flow: Flow, sites: Sites, waits: Iterable[Wait]) -> dict[Block, list[Inst]]:
@@ -50,6 +52,16 @@ def _polled(poll: Inst, flow: Flow) -> Origin:
     return Origin(Space.GENERIC, None) if poll.op is ops.CALL else origin(poll.args[0], flow.function)
 
 
+def _counts_up(inst: Inst) -> bool:
+    is_addition = inst.op is ops.ATOMIC and inst.attrs.operation == "add"
+    return is_addition and isinstance(step := inst.args[1], Const) and step.signed > 0
+
+
+def _reset_objects(flow: Flow) -> set[Origin]:
+    writes = (inst for inst in flow.function.insts() if inst.op in _WRITES and not _counts_up(inst))
+    return {_polled(write, flow) for write in writes}
+
+
 def _bits_of(value: Value) -> Value:
     while isinstance(value, Inst) and value.op in _SAME_BITS:
         value = value.args[0]
@@ -57,7 +69,8 @@ def _bits_of(value: Value) -> Value:
 
 
 class _LoopStudy:
-    def __init__(self, flow: Flow, sites: Sites, loop: Loop) -> None:
+    def __init__(self, flow: Flow, sites: Sites, loop: Loop, resets: Callable[[], set[Origin]]) -> None:
+        self._resets = resets
         self._flow = flow
         self._sites = sites
         self._loop = loop
@@ -92,12 +105,9 @@ class _LoopStudy:
         return is_fresh and _polled(inst, self._flow).space not in (Space.LOCAL, Space.CONST)
 
     def _draws_from_counter(self, atomic: Inst) -> bool:
-        """Unlike a semaphore's, the step is not taken back within the loop."""
-        step, counter = atomic.args[1], _polled(atomic, self._flow)
-        if atomic.attrs.operation != "add" or not isinstance(step, Const) or step.bits == 0:
-            return False
-        others = (inst for inst in self._insts if inst.op is ops.ATOMIC and inst is not atomic)
-        return not any(counter.may_overlap(_polled(other, self._flow)) for other in others)
+        """Unlike a semaphore, a counter is never set back."""
+        counter = _polled(atomic, self._flow)
+        return _counts_up(atomic) and not any(map(counter.may_overlap, self._resets()))
 
     def _changes(self, causes: Container[Inst]) -> bool:
         return any(phi in causes for phi in self._loop.header.phis)
