@@ -26,7 +26,7 @@ from ptxc.cuda.builtin.tokens import Token
 from ptxc.cuda.builtin.types import Array, FunctionType, Pointer, Record, Reference, Tagged, Type, spelled
 from ptxc.diagnostics.catalog import ptx
 
-# A larger function of the library is left for LLVM to inline, so that our passes see it once however often it is called.
+# LLVM inlines the library's larger functions, so that our passes see each once however often it is called.
 _MOST_INLINED_INSTRUCTIONS = 48
 _Argument = Operand | syntax.Braces
 

@@ -37,7 +37,7 @@ class Coordinates(NamedTuple):
 
 
 class Unusable(NamedTuple):
-    """A name whose declaration was refused. So is every use of it, since nobody knows what it would hide or overload."""
+    """A name whose declaration was refused. So is every use, since it might hide or overload anything."""
 
     refusal: Refusal
 

@@ -191,7 +191,7 @@ def _value(value: Value, values: dict[Value, Any]) -> Any:
     return values[value]
 
 
-def _successor(terminator: Inst, operands: list[Any]) -> ir.Block:
+def _successor(terminator: Inst, operands: list[Const]) -> ir.Block:
     if terminator.op is ops.JUMP:
         return terminator.blocks[0]
     if terminator.op is ops.BRANCH:

@@ -26,7 +26,8 @@ _TEMPLATE_ID = re.compile(r"\s*(?:::)?([A-Za-z_][\w:]*)\s*<[\w:<>,*&()\[\]+\-|~!
 
 def add_roots(linker: Linker, unit: Unit, filed: Sequence[Filed]) -> None:
     broken = dict(_read_roots(unit, filed))
-    wanted, symbols = [], {}
+    wanted: list[str] = []
+    symbols: dict[str, Function] = {}
     for name in unit.options.kernels:
         instance = _instance_named(unit, name)
         wanted.append(_symbol_or_broken(instance, symbols, broken) if instance else name)

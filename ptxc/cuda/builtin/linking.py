@@ -28,7 +28,7 @@ class Linker:
         self._pending: list[tuple[ir.Symbol, Span | None]] = []  # with the place of the first use
 
     def add_root(self, symbol: ir.Function | ir.Global, name: str) -> None:
-        """A kernel, or a variable that the host can see. Add them all before `finish`, so that they keep their names."""
+        """A kernel, or a variable that the host can see. All come before `finish`, so that they keep their names."""
         if name in self._names:
             message = f"two kernels or variables have the symbol `{name}`"
             self.report(symbol, Refusal(codes.ILL_FORMED, message), symbol.span)

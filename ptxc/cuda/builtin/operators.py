@@ -60,10 +60,10 @@ def _takes_an_enumeration(candidate: overloads.Candidate, operands: tuple[Operan
 
 def _check_against_built_in(symbol: Token, chosen: overloads.Candidate, operands: tuple[Operand, ...]) -> None:
     """A built-in operator competes with the function wherever all operands can become numbers."""
-    if all(is_arithmetic(operand.type) or is_small_float(operand.type) for operand in operands):
-        if any(how.rank >= conversions.Rank.CONVERSION for how in chosen.conversions):
-            types = " and ".join(f"`{spelled(operand.type)}`" for operand in operands)
-            raise Refusal(codes.NO_OVERLOAD, f"`{symbol.text}` is ambiguous for {types}", help="cast one operand")
+    competes = all(is_arithmetic(operand.type) or is_small_float(operand.type) for operand in operands)
+    if competes and any(how.rank >= conversions.Rank.CONVERSION for how in chosen.conversions):
+        types = " and ".join(f"`{spelled(operand.type)}`" for operand in operands)
+        raise Refusal(codes.NO_OVERLOAD, f"`{symbol.text}` is ambiguous for {types}", help="cast one operand")
 
 
 def _modifiable(operand: Operand, symbol: Token) -> Operand:
@@ -202,7 +202,7 @@ def conditional(cx: Context, node: syntax.Conditional) -> Operand:
         ]
         return _as_result(cx, arms[1 - condition.bits], arms)
     blocks, join, arms = [b.new_block(), b.new_block()], b.new_block(), []
-    b.branch(condition, *blocks)
+    b.branch(condition, blocks[0], blocks[1])
     for index, arm_node in enumerate((node.if_true, node.if_false)):
         b.block = blocks[index]
         arms.append(expressions.operand(cx, arm_node))

@@ -138,7 +138,8 @@ def _extent(tokens: list[Token], start: int, closer_of: dict[int, int]) -> tuple
         if text == "{" and _texts(tokens, after, 1) not in ([","], ["{"]) and function_name(outer):
             return outer, index, after
         if text == "(" and _texts(tokens, index + 1, 1) in (["*"], ["&"]):
-            outer += [token for token in tokens[index + 1 : after] if token.kind == "name"][-1:] + [tokens[after - 1]]
+            outer += [token for token in tokens[index + 1 : after] if token.kind == "name"][-1:]
+            outer.append(tokens[after - 1])
         elif tokens[index].kind != "directive":
             outer.append(tokens[index])
         index = after

@@ -24,10 +24,11 @@ if TYPE_CHECKING:
 
 _CLASSES = {
     "LITERAL": "true false nullptr",
-    "TYPE_WORD": "void bool char short int long float double signed unsigned __int128 wchar_t char16_t char32_t _Float16",
+    "TYPE_WORD": "void bool char short int long float double signed unsigned "
+    "__int128 wchar_t char16_t char32_t _Float16",
     "QUALIFIER": "const volatile __restrict__",
-    "MODIFIER": "typedef static extern inline constexpr register __device__ __global__ __host__ __shared__ __constant__ "
-    "__managed__ __forceinline__ __noinline__ __inline_hint__ __grid_constant__",
+    "MODIFIER": "typedef static extern inline constexpr register __device__ __global__ __host__ __shared__ "
+    "__constant__ __managed__ __forceinline__ __noinline__ __inline_hint__ __grid_constant__",
     "ATTRIBUTE": " ".join(ATTRIBUTE_WORDS - {"__attribute__", "__attribute"}),
     "RECORD": "struct union",
     "CAST": "static_cast reinterpret_cast const_cast",
@@ -87,7 +88,7 @@ def parse(tokens: list[Token], scope: Scope, *, is_head: bool = False) -> Any:
 class _Parse:
     def __init__(self, tokens: list[Token], scope: Scope) -> None:
         parser, self._terminals = _grammar()
-        self._state = parser.parse_interactive("")
+        self._state: Any = parser.parse_interactive("")
         self._scope = scope
         self._waiting = tokens[::-1]
         self._fed: list[Token] = []
@@ -130,7 +131,8 @@ class _Parse:
         if kind == "symbol":
             return self._symbol(token)
         if kind == "directive":
-            return self._directive(token)
+            self._directive(token)
+            return None
         if kind not in ("number", "character", "string", "marker"):
             raise Refusal(codes.SYNTAX, f"stray `{text[:2]}` in the source", token)
         token.type = "STRING" if kind == "string" else text if kind == "marker" else "LITERAL"
@@ -207,7 +209,8 @@ class _Parse:
             self._tag_depth, token.type = None, "_CLOSE_ANGLE"
             brackets.pop()
         elif text == "[" and self._peek() == "[":
-            return self._skip_attribute(token)
+            self._skip_attribute(token)
+            return None
         elif text in CLOSERS:
             is_record = text == "{" and self._record_depth == len(brackets) and self._accepts("OPEN_BRACE")
             brackets.append("struct" if is_record and self._fed[-1].type not in ("NAME", "EQUALS") else text)
@@ -253,7 +256,7 @@ class _Parse:
         token = self._fed[-1]
         if token.text in _FEATURES:
             return outside(_FEATURES[token.text], token)
-        if refusal := self._unknown_name():
+        if refusal := self._unknown_name(wants_type="TYPE_WORD" in expected):
             return refusal
         if "struct" in self._brackets and self._in_member_function():
             return outside("member functions", token)
@@ -272,12 +275,12 @@ class _Parse:
     def _last_but_one(self) -> str:
         return self._fed[-2].text if len(self._fed) > 1 else ""
 
-    def _unknown_name(self) -> Refusal | None:
+    def _unknown_name(self, *, wants_type: bool) -> Refusal | None:
         """A name in the broken statement that may have been meant as a type."""
         start = len(self._fed) - 1
         while start and self._fed[start - 1].text not in (";", "{", "}"):
             start -= 1
-        statement = set(self._fed[start:-1])
+        statement = set(self._fed[start : None if wants_type else -1])
         for token, refusal in self._suspects:
             if token in statement and (token.path or token.text not in token.known):
                 return refusal or undeclared(token)
@@ -286,7 +289,7 @@ class _Parse:
     def _in_member_function(self) -> bool:
         """Whether the member being read has parameters, or what only a function can have."""
         for token in reversed(self._fed):
-            if token.text in ("(", "~", "template"):
+            if token.text in ("(", "~", "template") or token.type == "CONSTRUCTED":
                 return True
             if token.text in (";", "{") and token is not self._fed[-1]:
                 break

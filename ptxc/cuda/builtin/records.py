@@ -116,7 +116,7 @@ def _members(cx: Context, node: syntax.Declaration, of_record: tuple[syntax.Attr
         attributes = (*specifiers.attributes, *declarator.attributes)
         type_names.check_attributes(attributes, "aligned", *("packed",) * (declarator.width is None))
         is_packed = any(attribute.name == "packed" for attribute in (*attributes, *of_record))
-        field = Field(declarator.name and declarator.name.text, type, cv, declarator.initializer)
+        field = Field(declarator.name.text if declarator.name else None, type, cv, declarator.initializer)
         size_of(type)  # it must be complete here
         if declarator.name:
             _hide_outer_name(cx.scope, declarator.name)
@@ -148,7 +148,7 @@ def enumeration(cx: Context, node: syntax.Enumeration) -> Enum:
     fixed = type_names.named(cx, node.base).type if node.base else INT if node.is_scoped else None
     if fixed is not None and not (isinstance(fixed, Number) and is_integral(fixed) and fixed is not BOOL):
         raise outside(f"an enumeration based on `{spelled(fixed)}`", node.token)
-    made = Enum(node.name and node.name.text, cx.scope, is_scoped=node.is_scoped, fixed=fixed)
+    made = Enum(node.name.text if node.name else None, cx.scope, is_scoped=node.is_scoped, fixed=fixed)
     if node.name:
         cx.scope.declared_here(node.name.text)
         if cx.scope.tags.setdefault(node.name.text, made) is not made:

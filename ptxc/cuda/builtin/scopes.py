@@ -247,10 +247,10 @@ def visible(found: list[Entity], name: Token) -> list[Entity]:
     for entity in found:
         if isinstance(entity, Unusable):
             raise entity.refusal.again(name)
-    usable = [entity for entity in dict.fromkeys(found) if not isinstance(entity, HostOnly)]
+    usable: list[Entity] = [entity for entity in dict.fromkeys(found) if not isinstance(entity, HostOnly)]
     if not usable:
         return found[:1]
-    ordinary = [entity for entity in usable if not isinstance(entity, Tagged)] or usable
+    ordinary: list[Entity] = [entity for entity in usable if not isinstance(entity, Tagged)] or usable
     if len(ordinary) > 1 and not all(isinstance(entity, Function | Template) for entity in ordinary):
         raise ill_formed(f"`{name}` is ambiguous", name)
     return ordinary

@@ -91,9 +91,8 @@ class Deduction:
     def _match_length(self, pattern: Array, type: Array) -> bool:
         if not isinstance(pattern.length, Placeholder) or type.length is None:
             return pattern.length == type.length
-        is_known = isinstance(type.length, int)
         return self._settle(
-            pattern.length, Constant(UNSIGNED_LONG, type.length) if is_known else Qualified(type.length)
+            pattern.length, Constant(UNSIGNED_LONG, type.length) if isinstance(type.length, int) else Qualified(type.length)
         )
 
     def _settle(self, placeholder: Placeholder, argument: TemplateArgument) -> bool:

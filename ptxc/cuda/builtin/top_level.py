@@ -112,6 +112,8 @@ def read(entry: Filed) -> None:
         try:
             if names and names[0].path and scope.namespace.path[-1:] != names[0].path[-1:]:
                 raise outside("classes")
+            if piece.head[0].text == "template" and function_name(piece.outer) is None:
+                raise outside("templates of classes, aliases or variables")
             node = parse(piece.head, scope, is_head=True)
             body = Body(piece.body) if piece.body else None
             return declarations.declare(Context(unit, scope), node, body, has_c_linkage=piece.has_c_linkage)

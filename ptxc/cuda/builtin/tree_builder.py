@@ -266,7 +266,8 @@ class TreeBuilder:
         return syntax.Return(*children)
 
     def asm(self, children: Children) -> syntax.Asm:
-        outputs, inputs, *_ = *(children[-1] or ()), (), ()
+        sections: Children = children[-1] or []
+        outputs, inputs, *_ = *sections, (), ()
         return syntax.Asm(children[0], children[-2], outputs, inputs, is_extended=children[-1] is not None)
 
     def asm_sections(self, children: Children) -> Children:

@@ -32,8 +32,9 @@ from ptxc.cuda.builtin.types import (
 from ptxc.ir import Argument
 
 _QUALIFIERS = {"const": CONST, "volatile": VOLATILE, "__restrict__": RESTRICT}
-_ADVICE = frozenset(
-    ["always_inline", "noinline", "flatten", "unused", "used", "deprecated", "visibility", "warn_unused_result", "hot", "cold", "pure", "const", "nothrow", "noreturn", "nonnull", "nodebug", "may_alias", "maxnreg"]
+_ADVICE = (
+    *("always_inline", "noinline", "flatten", "hot", "cold", "pure", "const", "nothrow", "noreturn", "nonnull"),
+    *("unused", "used", "deprecated", "visibility", "warn_unused_result", "nodebug", "may_alias", "maxnreg"),
 )
 _LARGEST_ALIGNMENT = 1 << 16
 _DEPENDENT = Placeholder(None)
