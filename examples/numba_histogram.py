@@ -1,7 +1,7 @@
 """Run a Numba kernel through its PTX. Numba compiles for an NVIDIA GPU that need not exist.
 
-    pip install ".[examples]"
-    python examples/numba_histogram.py [DEVICE]
+pip install ".[examples]"
+python examples/numba_histogram.py [DEVICE]
 """
 
 import sys

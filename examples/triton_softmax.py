@@ -1,7 +1,7 @@
 """Run a Triton kernel through its PTX. Triton compiles for an NVIDIA GPU that need not exist.
 
-    pip install ".[examples]"
-    python examples/triton_softmax.py [DEVICE]
+pip install ".[examples]"
+python examples/triton_softmax.py [DEVICE]
 """
 
 import sys

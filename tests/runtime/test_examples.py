@@ -46,7 +46,10 @@ def test_plain_hip_loads_a_bundle(tmp_path):
 
 @pytest.mark.sweep
 @pytest.mark.parametrize("arch", ["gfx1200", "gfx942"])
-@pytest.mark.parametrize(("package", "script"), [("triton", "triton_softmax.py"), ("numba_cuda", "numba_histogram.py")])
+@pytest.mark.parametrize(
+    ("package", "script"),
+    [("triton", "triton_softmax.py"), ("triton", "triton_matmul.py"), ("numba_cuda", "numba_histogram.py")],
+)
 def test_another_compilers_kernel(package, script, arch, tmp_path_factory):
     if importlib.util.find_spec(package) is None:
         pytest.skip('needs `pip install ".[examples]"`')
