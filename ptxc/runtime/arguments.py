@@ -118,7 +118,7 @@ def _integer(value: int, parameter: Parameter) -> bytes:
     if not low <= value <= high:
         shown = value if value.bit_length() <= 128 else f"a number of {value.bit_length()} bits"
         raise UsageError(f"{shown} is out of range ({low} to {high})")
-    return (value % 2**bits).to_bytes(parameter.size, "little")
+    return (value % (1 << bits)).to_bytes(parameter.size, "little")
 
 
 def round_float(value: Any, dtype: np.dtype[Any]) -> np.generic:
