@@ -132,6 +132,8 @@ INTRINSIC = Op("intrinsic", "... -> any", attrs=str)
 WAVE_INTRINSIC = Op("wave_intrinsic", "... -> any", Effect.CONVERGENT, attrs=str)
 EFFECT_INTRINSIC = Op("effect_intrinsic", "... -> any", _SYNCHRONISES, attrs=str)
 OPAQUE = Op("opaque", "T -> T", Effect.CONVERGENT)  # its operand, in a vector register, hidden from LLVM
+# LLVM drops the jump over a short block that has no active lane. With this in the block, it does not.
+SKIP_IF_IDLE = Op("skip_if_idle", "-> void", Effect.WRITES)
 
 INTTOPTR = Op("inttoptr", "int -> ptr")
 PTRTOINT = Op("ptrtoint", "ptr -> int")
@@ -168,7 +170,7 @@ MMA = Op("mma", "... -> any", Effect.CONVERGENT, attrs=Product)
 LOAD_TILES = Op("load_tiles", "ptr ... -> any", Effect.READS | Effect.CONVERGENT, attrs=Tiles)
 # To, from, and how many bytes to read. The attribute is how many to write; the rest are zero.
 ASYNC_COPY = Op("async_copy", "ptr ptr i32 -> void", _MEMORY, attrs=int)
-ASYNC_WAIT = Op("async_wait", "-> void", _MEMORY)  # for all of the thread's copies
+ASYNC_WAIT = Op("async_wait", "... -> void", _MEMORY)  # for all the thread's copies; only its own pass adds operands
 
 CALL = Op("call", "ptr ... -> any", _SYNCHRONISES)
 PHI = Op("phi", "... -> any")

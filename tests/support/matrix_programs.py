@@ -74,8 +74,7 @@ def _load(names, transposed, swizzle, step, offset):
             for name, tile in zip(names, tiles, strict=False):
                 state.values[name][warp] = (tile.T if transposed else tile).copy().view(np.int32).ravel()
 
-    text = f"""xor.b32 %r0, %lane, {swizzle}; and.b32 %r1, %{step}, 7; add.s32 %r0, %r0, %r1;
-mad.lo.s32 %r0, %r0, 16, %tiles;
+    text = f"""and.b32 %r1, %{step}, 7; mad.lo.s32 %r0, %r1, 16, %row{swizzle};
 ldmatrix.sync.aligned.m8n8.x{len(names)}{".trans" * transposed}.shared.b16 {_braces(names)}, [%r0+{16 * offset}];"""
     return Statement(text, run)
 
@@ -116,11 +115,12 @@ class Program:
 .visible .entry k(.param .u64 records, .param .u32 count)
 {{
 .shared .align 16 .b32 memory[{4 * WARP_WORDS}];
-.reg .b32 {names}, %r<2>, %i<{self._labels + 1}>; .reg .b64 %own; .reg .pred %p;
+.reg .b32 {names}, %r<2>, %row<6>, %i<{self._labels + 1}>; .reg .b64 %own; .reg .pred %p;
 ld.param.u64 %own, [records]; ld.param.u32 %n, [count]; mov.u32 %t, %tid.x; mov.u32 %zero, 0;
 shr.u32 %warp, %t, 5; and.b32 %lane, %t, 31; mad.wide.u32 %own, %t, {4 * len(REGISTERS)}, %own;
 set.lt.u32.u32 %whole, %warp, {self.threads // 32};
 mov.u32 %tiles, memory; mad.lo.s32 %tiles, %warp, {4 * WARP_WORDS}, %tiles; mad.lo.s32 %r0, %lane, 4, %tiles;
+mad.lo.s32 %row0, %lane, 16, %tiles; xor.b32 %r1, %lane, 5; mad.lo.s32 %row5, %r1, 16, %tiles;
 {loads}
 {fill}
 bar.sync 0;
@@ -174,7 +174,7 @@ bar.sync 0;
             return _store(pick(REGISTERS), pick([0, 32, 100]))
         interleaved = [RIGHT[0][0], RIGHT[1][0], RIGHT[0][1], RIGHT[1][1]]
         targets = pick([[LEFT[0]], [LEFT[1]], [RIGHT[0] + RIGHT[1]], [interleaved], RIGHT[2:], [LEFT[0][:2]]])
-        transposed, step = pick([False, True]), pick([*steps, "lane", "warp"])
+        transposed, step = pick([False, True]), pick([*steps, "zero", "zero", "lane", "warp"])
         return _sequence([_load(names, transposed, pick([0, 5]), step, pick([0, 8, 24])) for names in targets])
 
     def _selector(self, warps):

@@ -219,8 +219,7 @@ class _Exchanges:
         requests: list[tuple[Inst, Sequence[_Use]]] = [(residence.anchor(*use), use) for use in inward]
         requests += [(anchor, [use]) for _, use, anchor in residence.plain_uses() if use not in exchanged]
         # In the function's order, so that whatever is built already in a dominating block comes earlier.
-        order = {block: index for index, block in enumerate(self._convergence.flow.blocks)}
-        requests.sort(key=lambda request: (order[edits.block_of(request[0])], edits.position[request[0]]))
+        requests.sort(key=lambda request: edits.place(request[0]))
         for anchor, uses in requests:
             if len(uses) == 1:
                 values: Sequence[Value] = [self._plain(uses[0].value, anchor)]

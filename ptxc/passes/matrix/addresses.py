@@ -1,4 +1,4 @@
-"""The row addresses that `ldmatrix` takes from other lanes, with the exchange kept out of loops where it can be.
+"""Shared-memory addresses that come from other lanes, with the exchange kept out of loops where it can be.
 
 An address is split into a constant, terms that all lanes agree on, and the rest. Only the rest crosses lanes. It
 seldom changes in a loop, but LLVM never moves a cross-lane instruction out of one.
@@ -32,6 +32,8 @@ class Address(NamedTuple):
 
 
 class Addresses:
+    """Requests must come in the order of `Edits.place`, since later ones reuse what earlier ones built."""
+
     def __init__(self, convergence: Convergence, edits: Edits, mover: LaneMover) -> None:
         self._convergence = convergence
         self._edits = edits
@@ -64,7 +66,6 @@ class Addresses:
         return Address(uniform, varying, Const(I32, constant).signed)
 
     def total(self, b: Builder, terms: Terms, block: Block) -> Value:
-        """Requests within a block must come in its order."""
         if (terms, block) not in self._sums:
             self._sums[terms, block] = _add_up(b, terms)
         return self._sums[terms, block]

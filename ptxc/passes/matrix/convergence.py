@@ -2,55 +2,17 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 
-from ptxc.ir import Block, Const, Function, Inst, Space, Value, ops
-from ptxc.ir.graph import Dominators, block_successors, predecessors, reachable
+from ptxc.ir import Block, Const, Inst, Space, Value, ops
+from ptxc.ir.graph import reachable
+from ptxc.passes.matrix.flow import Flow
 
-_ENDS_THE_LAUNCH = (ops.TRAP, ops.UNREACHABLE)
 _UNIFORM_REGISTERS = ("ctaid", "nctaid", "ntid")
 
 
 def is_same(one: Value, other: Value) -> bool:
     return one is other or (isinstance(one, Const) and isinstance(other, Const) and one.bits == other.bits)
-
-
-class Flow:
-    """A function's control flow. Paths that end the launch are left out of where branches meet again."""
-
-    def __init__(self, function: Function) -> None:
-        self.function = function
-        self.dominators = Dominators(function.blocks[0], block_successors)
-        self.blocks = self.dominators.order
-        self.loop_depth = self._loop_depths()
-        self.meeting = self._post_dominators()
-
-    def ways_on(self, block: Block) -> list[Block]:
-        return [after for after in dict.fromkeys(block.successors) if after.insts[-1].op not in _ENDS_THE_LAUNCH]
-
-    def region(self, start: Block, end: Block | None) -> dict[Block, None]:
-        """The blocks from `start` up to `end`, which is not one of them."""
-        if start is end:
-            return {}
-        return reachable([start], lambda block: [after for after in block.successors if after is not end])
-
-    def _loop_depths(self) -> Counter[Block]:
-        depths: Counter[Block] = Counter()
-        before = self.dominators.predecessors
-        for header in self.blocks:
-            if latches := [block for block in before[header] if self.dominators.dominates(header, block)]:
-                inside = reachable(latches, lambda block, header=header: () if block is header else before[block])  # type: ignore[misc]
-                depths.update(inside.keys())
-        return depths
-
-    def _post_dominators(self) -> dict[Block | None, Block | None]:
-        """None is the function's end."""
-
-        def after(block: Block | None) -> list[Block | None]:
-            return [] if block is None else [*self.ways_on(block)] or [None]
-
-        before = predecessors([None, *self.blocks], after)
-        return Dominators[Block | None](None, before.__getitem__).parent
 
 
 class Convergence:

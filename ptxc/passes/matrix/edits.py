@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from ptxc.ir import Block, Builder, Const, Function, Inst, Value, ops
+from ptxc.ir.graph import block_order
 
 
 class Edits:
@@ -12,11 +13,16 @@ class Edits:
         self._function = function
         self._block_of = {inst: block for block in function.blocks for inst in block.insts}
         self.position = {inst: index for block in function.blocks for index, inst in enumerate(block.insts)}
+        self._block_order = {block: index for index, block in enumerate(block_order(function))}
         self._added: dict[Inst, Block] = {}
         self._removed: set[Inst] = set()
 
     def block_of(self, value: Value) -> Block:
         return self._block_of.get(value, self._function.blocks[0]) if type(value) is Inst else self._function.blocks[0]
+
+    def place(self, inst: Inst) -> tuple[int, int]:
+        """Sorts whatever dominates an instruction before it."""
+        return self._block_order[self._block_of[inst]], self.position[inst]
 
     def before(self, anchor: Inst) -> Builder:
         """It builds after whatever was added there already."""

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ptxc.ir import I32, VOID, Block, Builder, Const, Inst, Value, ops
+from ptxc.ir import I32, VOID, Block, Builder, Const, Function, Inst, Space, Value, ops
 from ptxc.ir.graph import reachable
 from ptxc.ir.ops import Access, Effect, Tiles
+from ptxc.ir.rewrite import rewrite
 from ptxc.ir.types import integer, vector
 from ptxc.passes.matrix.addresses import Addresses
 from ptxc.passes.matrix.convergence import Convergence
 from ptxc.passes.matrix.edits import Edits, origin
-from ptxc.passes.matrix.layouts import LaneMover, Layout, Place, shifted
+from ptxc.passes.matrix.layouts import LaneMover, Layout, Place, Table, shifted
+from ptxc.passes.scheduling import addresses as pointers
 from ptxc.targets import WARP_SIZE
 
 _WIDEST_LOAD = 16
@@ -68,7 +70,7 @@ class TileLoader:
                 phis.append((factor, layout, incoming))
             else:
                 reads.append((max(_loads(factor), key=edits.position.__getitem__), factor, layout))
-        for last, factor, layout in sorted(reads, key=lambda read: edits.position[read[0]]):
+        for last, factor, layout in sorted(reads, key=lambda read: edits.place(read[0])):
             self.registers[factor, layout] = self._read(edits.before(last), edits.block_of(last), factor, layout)
         unfinished: list[tuple[Inst, int, list[Factor], Layout]] = []
         for factor, layout, incoming in phis:
@@ -108,7 +110,7 @@ class TileLoader:
         values: dict[int, Value] = {}
         for run in _runs(sources, piece.size):
             first = sources[run[0]]
-            address = self._strided(b, first) if tiles.origins else self._named_by_lanes(b, block, first)
+            address = (self._strided if tiles.origins else self._named_by_lanes)(b, block, first)
             align = min(tiles.align, *(source.offset & -source.offset or tiles.align for source in first))
             loaded = b.load(vector(piece, len(run)) if len(run) > 1 else piece, address, Access(align))
             values.update(zip(run, b.unpack(loaded) if len(run) > 1 else [loaded], strict=True))
@@ -116,38 +118,45 @@ class TileLoader:
             return [values[index] for index in range(len(layout))]
         return [b.as_bits(b.pack([values[i * pieces + part] for part in range(pieces)])) for i in range(len(layout))]
 
-    def _named_by_lanes(self, b: Builder, block: Block, sources: Sequence[_Source]) -> Value:
-        """As `ldmatrix` finds its rows."""
+    def _in_shared(self, b: Builder, block: Block, sources: Sequence[_Source], lanes: Table) -> Value:
+        """Each load's address as the lanes named have it, plus the offsets."""
         addresses, mover = self._addresses, self._mover
         split = [addresses.split(source.load.args[0]) for source in sources]
-        lanes = tuple(WARP_SIZE * source.warp + source.row for source in sources)
-        firsts = {address[:2]: index for index, address in reversed(list(enumerate(split)))}
-        choices = tuple(firsts[address[:2]] for address in split)
+        terms = [address[:2] for address in split]
+        choices = tuple(map(terms.index, terms))
         varying = mover.choose(b, choices, lambda i: addresses.of_lanes(b, split[i].varying, lanes, block))
         uniform = mover.choose(b, choices, lambda i: addresses.total(b, split[i].uniform, block))
         offsets = tuple(source.offset + address.constant for source, address in zip(sources, split, strict=True))
         start = b.add(b.add(varying, mover.number(shifted(offsets, -min(offsets)))), uniform)
         return b.ptradd(b.cast(ops.INTTOPTR, start, sources[0].load.args[0].type), min(offsets))
 
-    def _strided(self, b: Builder, sources: Sequence[_Source]) -> Value:
-        """As `wmma.load` finds its rows."""
-        mover, loads = self._mover, [source.load for source in sources]
-        rows, offsets = tuple(source.row for source in sources), tuple(source.offset for source in sources)
-        choices = tuple(map(loads.index, loads))
-        base, stride = (
-            mover.choose(b, choices, lambda i, index=index: self._of_warp(b, loads[i].args[index], sources))  # type: ignore[misc]
-            for index in range(2)
-        )
-        row, offset = (b.resize(mover.number(shifted(each, -min(each))), stride.type) for each in (rows, offsets))
-        first_row = b.ptradd(base, b.add(b.mul(row, stride), offset))
-        return b.ptradd(b.ptradd(first_row, b.mul(stride, min(rows))), min(offsets))
+    def _named_by_lanes(self, b: Builder, block: Block, sources: Sequence[_Source]) -> Value:
+        """As `ldmatrix` finds its rows."""
+        return self._in_shared(b, block, sources, tuple(WARP_SIZE * source.warp + source.row for source in sources))
 
-    def _of_warp(self, b: Builder, value: Value, sources: Sequence[_Source]) -> Value:
-        """What all lanes of a warp agree on, for a wave that reads one warp's matrix."""
-        if len(sources) == WARP_SIZE or value not in self._convergence.varying:
-            return value
-        lane = Const(I32, WARP_SIZE * sources[0].warp)
-        return b.intrinsic("amdgcn.readlane", value.type, value, lane, op=ops.WAVE_INTRINSIC)
+    def _strided(self, b: Builder, block: Block, sources: Sequence[_Source]) -> Value:
+        """As `wmma.load` finds its rows. All lanes of a warp have the same base and stride."""
+        mover, loads = self._mover, [source.load for source in sources]
+        first_lane = WARP_SIZE * sources[0].warp if len(sources) > WARP_SIZE else None
+
+        def of_warp(value: Value) -> Value:
+            if first_lane is None or value not in self._convergence.varying:
+                return value
+            return b.intrinsic("amdgcn.readlane", value.type, value, Const(I32, first_lane), op=ops.WAVE_INTRINSIC)
+
+        def operand(index: int) -> Value:
+            return mover.choose(b, tuple(map(loads.index, loads)), lambda i: of_warp(loads[i].args[index]))
+
+        def stepped(start: Value, steps: Table, size: Value) -> Value:
+            own = b.resize(mover.number(shifted(steps, -min(steps))), size.type)
+            return b.ptradd(b.ptradd(start, b.mul(own, size)), b.mul(size, min(steps)))
+
+        stride = operand(1)
+        if first_lane is not None and loads[0].args[0].type.space is Space.SHARED:
+            first_row = self._in_shared(b, block, sources, (first_lane,) * len(sources))
+        else:
+            first_row = stepped(operand(0), tuple(source.offset for source in sources), Const(stride.type, 1))
+        return stepped(first_row, tuple(source.row for source in sources), stride)
 
 
 def _is_zero(factor: Factor) -> bool:
@@ -202,6 +211,22 @@ def _memory_states(blocks: Sequence[Block]) -> dict[Inst, Inst]:
             elif Effect.WRITES in inst.op.effects:
                 first = None
     return states
+
+
+def narrow_addresses(function: Function) -> None:
+    """LLVM finds out where a generic address points, but not once it has crossed lanes."""
+
+    def narrow(b: Builder, load: Inst) -> Inst:
+        address, tiles = load.args[0], load.attrs
+        space = pointers.origin(address, function).space
+        if address.type.space is Space.GENERIC and space in (Space.SHARED, Space.GLOBAL):
+            address = b.cast_space(address, space)
+            load.args = [address, b.resize(load.args[1], integer(address.type.bits))]
+        if address.type.space is not Space.SHARED:  # only there is a wide load faster for being aligned
+            load.attrs = tiles._replace(align=load.type.member(0).size)
+        return load
+
+    rewrite(function, {ops.LOAD_TILES: narrow})
 
 
 def order_loads(block: Block) -> None:

@@ -7,18 +7,19 @@ from collections.abc import Hashable, Sequence
 
 from ptxc.diagnostics import Code, Diagnostic
 from ptxc.diagnostics.catalog import matrix as codes
-from ptxc.ir import F16, F32, F64, I32, Block, Builder, Const, Function, Inst, Type, Value, ops
+from ptxc.ir import F16, F32, F64, I32, VOID, Block, Builder, Const, Function, Inst, Type, Value, ops
 from ptxc.ir.ops import Product
 from ptxc.ir.types import vector
 from ptxc.passes.dead_code import remove_dead_code
 from ptxc.passes.lanes import Lanes
 from ptxc.passes.matrix.accumulators import keep_resident
-from ptxc.passes.matrix.convergence import Convergence, Flow, SurvivorConvergence, WarpConvergence
+from ptxc.passes.matrix.convergence import Convergence, SurvivorConvergence, WarpConvergence
 from ptxc.passes.matrix.edits import Edits, identity, origin
+from ptxc.passes.matrix.flow import Flow
 from ptxc.passes.matrix.formats import Conversion
 from ptxc.passes.matrix.fusion import Step, form_steps
 from ptxc.passes.matrix.layouts import LaneMover, ptx_layout
-from ptxc.passes.matrix.loads import Factor, TileLoader, order_loads
+from ptxc.passes.matrix.loads import Factor, TileLoader, narrow_addresses, order_loads
 from ptxc.passes.matrix.units import Factors, QuadMfma, Unit, VectorUnits
 from ptxc.targets import WARP_SIZE, Target
 
@@ -29,6 +30,7 @@ def lower_function(function: Function, target: Target, unit: Unit) -> list[Diagn
     mover = LaneMover(prologue, target)
     vector_units = VectorUnits()
     units = {i: vector_units if i.attrs.left == "f64" else unit for i in function.insts() if i.op is ops.MMA}
+    narrow_addresses(function)
     for block in function.blocks:
         order_loads(block)
     steps = form_steps(function, units)
@@ -106,17 +108,18 @@ class _Products:
         for step in steps:
             last = step.members[-1]
             block, b = self._edits.block_of(last), self._edits.before(last)
-            is_first = block is not self._block
-            if is_first:
+            if block is not self._block:
                 self._block, self._built = block, {}
+                if self._target.matrix:  # its instructions write their results even if no lane is active
+                    self._edits.before(block.insts[len(block.phis)]).emit(ops.SKIP_IF_IDLE, VOID, [])
             results = [part for parts in step.results for part in parts]
             for inst in (*step.members, *results):
                 self._edits.remove(inst)
-            replacements.update(zip(results, self._multiply(b, step, is_first), strict=False))
+            replacements.update(zip(results, self._multiply(b, step), strict=False))
         self._edits.apply()
         self._function.replace_uses(replacements)
 
-    def _multiply(self, b: Builder, step: Step, is_first: bool) -> list[Value]:
+    def _multiply(self, b: Builder, step: Step) -> list[Value]:
         unit, product = step.unit, step.members[0].attrs
         conversion = Conversion((product.left, product.right), unit.instructions)
         self._note(step, conversion)
@@ -138,12 +141,7 @@ class _Products:
             key = words, side, product
             if key not in self._built:
                 self._built[key] = conversion.apply(b, words, side)
-            converted = self._built[key]
-            if unit.is_matrix_hardware and is_first and side == 1:
-                # LLVM drops the jump over a short block that no lane runs, but these instructions ignore that none
-                # does. It keeps the jump over inline assembly.
-                converted = [b.emit(ops.OPAQUE, I32, [converted[0]]), *converted[1:]]
-            return [enter(word) for word in converted]
+            return [enter(word) for word in self._built[key]]
 
         factors = Factors(left, right, conversion.types, lambda words, side: convert(tuple(words), side))
         totals = unit.multiply_add(b, product, factors, [enter(value) for value in sums])

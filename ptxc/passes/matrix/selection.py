@@ -15,7 +15,8 @@ from ptxc.ir import Block, Builder, Function, Inst, Value, ops
 from ptxc.ir.graph import block_order
 from ptxc.options import Options
 from ptxc.passes.dead_code import remove_dead_code
-from ptxc.passes.matrix.convergence import Convergence, Flow
+from ptxc.passes.matrix.convergence import Convergence
+from ptxc.passes.matrix.flow import Flow
 from ptxc.passes.matrix.lowering import lower_function
 from ptxc.passes.matrix.units import QuadMfma, VectorUnits, WaveMfma, Wmma
 from ptxc.targets import MAX_BLOCK_THREADS, Target

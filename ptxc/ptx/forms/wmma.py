@@ -14,7 +14,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ptxc.ir import I16, I32, I64, Builder, Const, Space, Value, ops
+from ptxc.ir import I16, I32, I64, Builder, Const, Value, ops
 from ptxc.ir.ops import Access, Tiles
 from ptxc.ir.types import array, integer, vector
 from ptxc.ptx.forms.matrix_moves import order_across_lanes
@@ -66,8 +66,7 @@ def lower_load_factor(b: PtxBuilder, m: Modifiers, address: Value, stride: Value
     origins = tuple((k, line * bits // 8) if transposed else (line, k * bits // 8) for line, k in tiles)
     stride = _stride_in_bytes(b, m, address, stride, tiles[-1][0] + 8 if transposed else shape.depth)
     word, count = I64 if bits == 64 else I32, shape.factor_registers(matrix, m["T"])
-    # PTX aligns each row as a whole fragment. Only shared memory is read faster for knowing that.
-    align = min(16, count * word.size) if m.space is Space.SHARED else word.size
+    align = min(16, count * word.size)  # PTX aligns each row as a whole fragment
     loaded = b.emit(ops.LOAD_TILES, array(word, len(tiles)), [address, stride], Tiles(bits, transposed, align, origins))
     return b.unpack(loaded) * (count // len(tiles))
 
