@@ -5,6 +5,7 @@ from support.cuda_sources import Program
 
 import ptxc
 from ptxc.cli import run
+from ptxc.cuda import builtin
 
 KERNEL = "__global__ void k(int *out) { *out = 7; }\n"
 TEMPLATE = "template <int N> __global__ void t(int *out) { *out = N; }\n"
@@ -45,3 +46,10 @@ def test_the_builtin_front_end_does_not_link(tmp_path):
         path.write_text(KERNEL)
     with pytest.raises(ptxc.Error, match="takes one file"):
         ptxc.compile_file(paths, arch="gfx1200", frontend="builtin")
+
+
+def test_a_bug_in_the_builtin_front_end_is_passed_over_and_told(tmp_path, capsys, monkeypatch):
+    monkeypatch.setattr(builtin, "translate", lambda source, job: 1 / 0)
+    (tmp_path / "k.cu").write_text(KERNEL)
+    assert run(["compile", str(tmp_path / "k.cu"), "--arch", "gfx1200", "-o", str(tmp_path / "out"), "-v"]) == 0
+    assert "front end: clang, because builtin failed: ZeroDivisionError" in capsys.readouterr().err

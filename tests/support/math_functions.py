@@ -6,6 +6,7 @@ import itertools
 import math
 import zlib
 from collections.abc import Callable
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
@@ -45,13 +46,21 @@ def erfc(x):
 def erfcinv(x):
     if not 0 < x < 2:
         return -mp.inf if x == 2 else mp.nan
-    if x > 1e-3:
-        return mp.erfinv(1 - x)
-    return mp.findroot(lambda y: mp.log(mp.erfc(y) / x), mp.sqrt(-mp.log(x)), solver="secant")
+    if x >= 1:
+        return -erfcinv(2 - x) if x > 1 else mpf(0)
+    # Newton's method on the logarithm, which is many times quicker than mpmath's own inverse.
+    y, step = mpf(-NormalDist().inv_cdf(max(float(x / 2), 5e-324)) / math.sqrt(2)), 1
+    while abs(step) > 1e-13 * y:
+        value = mp.erfc(y)
+        step = mp.log(value / x) * value * mp.exp(y * y) * mp.sqrt(mp.pi) / 2
+        y += step
+    return y
 
 
 def erfinv(x):
-    return mp.erfinv(x) if abs(x) <= 1 else mp.nan
+    if abs(x) < 1e-6:
+        return mp.sqrt(mp.pi) / 2 * x * (1 + mp.pi * x * x / 12)
+    return mp.sign(x) * (mp.inf if abs(x) == 1 else erfcinv(1 - abs(x)))
 
 
 def is_pole(x):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import contextlib
+import copy
 import math
 from typing import NamedTuple
 from unittest import mock
@@ -10,6 +12,7 @@ import numpy as np
 from mpmath import mp, mpf
 
 import ptxc
+from ptxc.runtime.sim import program
 from ptxc.runtime.sim.isa import OPERATIONS
 
 BLOCK = 64
@@ -63,6 +66,11 @@ class Expressions:
         self.device = ptxc.open_device(f"sim:{arch}")
         self.module = self.device.load(self.code)
 
+    def load_again(self):
+        again = copy.copy(self)
+        again.module = self.device.load(self.code.hsaco)
+        return again
+
     def evaluate(self, expression, *operands):
         count = len(operands[0])
         blocks = -(-count // BLOCK)
@@ -97,14 +105,17 @@ def misrounded(function):
     return compute
 
 
+@contextlib.contextmanager
 def least_accurate_hardware():
-    """A context in which the simulator's approximate f32 instructions are as far off as AMD allows."""
+    """In code that first runs within this context, the approximate f32 instructions are as far off as AMD allows."""
     worse = {
         name: OPERATIONS[name]._replace(compute=misrounded(function))
         for stem, function in ESTIMATES.items()
         for name in (f"v_{stem}_f32", f"v_s_{stem}_f32")
     }
-    return mock.patch.dict(OPERATIONS, worse)
+    uncached = program._build.__wrapped__  # the simulator shares decoded instructions among programs
+    with mock.patch.dict(OPERATIONS, worse), mock.patch.object(program, "_build", uncached):
+        yield
 
 
 def same_values(actual, expected):
@@ -113,13 +124,13 @@ def same_values(actual, expected):
     return equal | (np.isnan(actual) & np.isnan(expected))
 
 
-def assert_same(actual, expected, *operands):
+def assert_same(actual, expected, *operands, label=""):
     expected = np.asarray(expected, np.float64)
     wrong = [
         (*(float(operand[i]) for operand in operands), "gave", actual[i], "not", expected[i])
         for i in np.flatnonzero(~same_values(actual, expected))
     ]
-    assert not wrong, wrong[:5]
+    assert not wrong, f"{label} {wrong[:5]}"
 
 
 def _ulp_exponent(exact, format_):

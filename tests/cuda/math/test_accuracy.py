@@ -8,7 +8,16 @@ import numpy as np
 import pytest
 from mpmath import mp, mpf
 from support.math_functions import FUNCTIONS, LGAMMA_UNBOUNDED, PRECISION, arguments, largest_error
-from support.math_kernels import DOUBLE, FLOAT, FORMATS, Error, Expressions, assert_same, error_of
+from support.math_kernels import (
+    DOUBLE,
+    FLOAT,
+    FORMATS,
+    Error,
+    Expressions,
+    assert_same,
+    error_of,
+    least_accurate_hardware,
+)
 
 QUICK_SAMPLE = 100
 SWEEP_SAMPLE = 10_000
@@ -20,14 +29,19 @@ each_function = pytest.mark.parametrize("function", FUNCTIONS, ids=str)
 
 
 @functools.cache
-def library(format_, arch="gfx1200", frontend="clang", fmad=True):
-    expressions = [function.expression for function in FUNCTIONS]
-    return Expressions(expressions, format_, arch=arch, frontend=frontend, fmad=fmad)
+def library(format_, **options):
+    return Expressions([function.expression for function in FUNCTIONS], format_, **options)
+
+
+@functools.cache
+def pessimistic_library(format_):
+    return library(format_).load_again()
 
 
 def checked_error(function, format_, operands):
     operands = np.asarray(operands, format_.dtype)
-    results = library(format_).evaluate(function.expression, *operands)
+    with least_accurate_hardware():
+        results = pessimistic_library(format_).evaluate(function.expression, *operands)
     error, where = largest_error(function, format_, operands, results)
     assert error.steps <= format_.pick(function.bounds), where
     return error.ulps
@@ -39,12 +53,18 @@ def test_within_the_documented_bound(function, format_):
     checked_error(function, format_, arguments(function, format_, QUICK_SAMPLE))
 
 
-@each_function
 @each_format
-def test_same_bits_from_the_builtin_front_end_on_wave64_without_contraction(function, format_):
-    operands = arguments(function, format_, QUICK_SAMPLE)
-    other = library(format_, "gfx942", "builtin", fmad=False).evaluate(function.expression, *operands)
-    assert_same(other, library(format_).evaluate(function.expression, *operands), *operands)
+def test_same_bits_from_the_builtin_front_end_on_wave64_without_contraction(format_):
+    other = library(format_, arch="gfx942", frontend="builtin", fmad=False)
+    for function in FUNCTIONS:
+        operands = arguments(function, format_, QUICK_SAMPLE)
+        expected = library(format_).evaluate(function.expression, *operands)
+        assert_same(other.evaluate(function.expression, *operands), expected, *operands, label=function.name)
+
+
+def test_the_least_accurate_hardware_is_within_one_ulp_and_no_better():
+    rsqrt = BY_NAME["rsqrt"]
+    assert 0.9 < checked_error(rsqrt, FLOAT, arguments(rsqrt, FLOAT, QUICK_SAMPLE)) < 1
 
 
 @each_format
