@@ -29,11 +29,12 @@ def split(module: Module) -> list[Part]:
     if len(module.kernels) < 2 or sum(map(size_of, module.functions)) < 2 * _PART_INSTRUCTIONS:
         return whole
     references = References(module)
-    if references.address_taken:  # a function pointer must mean the same in every kernel
-        return whole
-    groups: list[dict[Symbol, None]] = [references.reached_from(v for v in module.globals if v.is_visible_to_host)]
-    size = 0
-    for kernel in module.kernels:
+    # A function pointer must mean the same in every kernel, so all that may use one stays in the first part.
+    pinned = references.reaching(references.address_taken)
+    first = [*(v for v in module.globals if v.is_visible_to_host), *(k for k in module.kernels if k in pinned)]
+    groups: list[dict[Symbol, None]] = [references.reached_from(first)]
+    size = sum(size_of(symbol) for symbol in groups[0] if isinstance(symbol, Function))
+    for kernel in (kernel for kernel in module.kernels if kernel not in pinned):
         used = references.reached_from([kernel])
         added = sum(size_of(symbol) for symbol in used if isinstance(symbol, Function) and symbol not in groups[-1])
         shared = sum(size_of(symbol) for symbol in used if isinstance(symbol, Function) and symbol in groups[-1])

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ptxc.ir import BF16, F16, F32, F64, I16, I32, I64, Builder, Const, Inst, Module, Value, floats, ops
+from ptxc.ir import BF16, F16, F32, F64, I16, I32, I64, Builder, Const, Function, Inst, Module, Value, floats, ops
 from ptxc.ir.floats import number_in
 from ptxc.ir.ops import FloatMode
 from ptxc.ir.rewrite import Expansion, rewrite
@@ -50,6 +50,14 @@ def _convert_to_integer(b: Builder, inst: Inst) -> Value:
     if isinstance(x, Const) or x.type not in (F32, F64):
         return inst
     return b.emit(ops.FREEZE, I32, [b.cast(_SATURATING[inst.attrs], _hidden(b, x), I32)])
+
+
+def _call(b: Builder, inst: Inst) -> Value:
+    """LLVM stops if it finds that an indirect call goes to a variable, even on a path that no thread takes."""
+    callee = inst.args[0]
+    if not isinstance(callee, Function):
+        inst.args[0] = b.cast(ops.INTTOPTR, _hidden(b, b.cast(ops.PTRTOINT, callee, I64)), callee.type)
+    return inst
 
 
 def _narrow(b: Builder, inst: Inst) -> Value:
@@ -119,6 +127,7 @@ def _fma_off_ties(b: Builder, x: Value, y: Value, z: Value) -> Value:
 
 _EXPANSIONS: dict[ops.Op, Expansion] = {
     ops.INTRINSIC: _expand_intrinsic,
+    ops.CALL: _call,
     ops.FPTRUNC: _narrow,
     ops.FMA: _expand_fma,
     **dict.fromkeys((ops.FADD, ops.FSUB, ops.FMUL), _keep_bf16_apart),

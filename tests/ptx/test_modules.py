@@ -58,6 +58,11 @@ def test_indirect_calls_through_a_table(arch):
     assert run(kernel(body + CALL_THROUGH_D0, before), arch=arch) == [-t % 2**32 if t & 1 else 2 * t for t in T]
 
 
+def test_a_call_to_a_variable_that_no_thread_makes(arch):
+    body = "setp.lt.u32 %p0, %x, 99; @%p0 bra SKIP; mov.u64 %d0, table;" + CALL_THROUGH_D0 + "SKIP:"
+    assert run(kernel(body, ".global .u64 table;"), arch=arch) == list(T)
+
+
 def test_aggregates_pass_by_value(arch):
     swap = """.func (.param .align 8 .b8 out[20]) swap(.param .align 8 .b8 in[20], .param .b8 step) {
         .reg .b64 a; .reg .b32 b, c; .reg .b16 d;
