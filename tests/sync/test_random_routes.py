@@ -67,7 +67,9 @@ ROUTES = ["bfe.u32 {}, %x, 9, 2;", *(f"bfe.u32 {{}}, %t, {bit}, 2;" for bit in (
 def sequence(rng, steps, length):
     """Steps, and (count, sequence) for repetitions."""
     return [
-        (rng.randint(2, 3), sequence(rng, steps, rng.randint(1, 2))) if length > 2 and rng.random() < 0.25 else rng.choice(steps)
+        (rng.randint(2, 3), sequence(rng, steps, rng.randint(1, 2)))
+        if length > 2 and rng.random() < 0.25
+        else rng.choice(steps)
         for _ in range(length)
     ]
 

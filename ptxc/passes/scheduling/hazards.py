@@ -10,9 +10,10 @@ from typing import NamedTuple
 from ptxc.ir import Block, Function, Inst, Space, Value, ops
 from ptxc.ir.graph import reachable
 from ptxc.passes.scheduling.addresses import origin
+from ptxc.passes.scheduling.counted_barriers import barriers_in_software
 from ptxc.passes.scheduling.divergence import Divergence
 from ptxc.passes.scheduling.flow import Flow
-from ptxc.passes.scheduling.sites import MEETINGS, Sites, Use
+from ptxc.passes.scheduling.sites import MEETINGS, Sites, Use, is_counted
 from ptxc.passes.scheduling.waits import Wait, find_signals, find_waits
 from ptxc.targets import WARP_SIZE, Target
 
@@ -23,20 +24,30 @@ class Hazard(NamedTuple):
     reason: str
 
 
+class Region(NamedTuple):
+    blocks: dict[Block, None]
+    sites: list[Block]  # those at which a thread may have to yield
+    waits: list[Wait]
+    counted: set[Inst]  # the barriers that are kept in shared memory
+
+
 class Hazards:
     """Of a flattened function."""
 
-    def __init__(self, function: Function, sites: Sites, target: Target) -> None:
+    def __init__(self, function: Function, use: Use, sites: Sites, target: Target) -> None:
         self.flow = Flow(function)
         self.barriers = dict.fromkeys(sites.blocks(function, Use.BARRIER))
         self._function = function
         self._sites = sites
         self._target = target
         self._warp_ops = sites.blocks(function, Use.WARP)
-        self._real_barriers = {block for block in self.barriers if block.insts[0].op is ops.BARRIER}
-        self.waits = find_waits(self.flow, sites, self._real_barriers)
+        self._real_barriers = {b for b in self.barriers if b.insts[0].op is ops.BARRIER and not is_counted(b.insts[0])}
+        self.waits = find_waits(self.flow, sites, self._real_barriers) if Use.ORDERING in use else []
         self.signals = find_signals(self.flow, sites, self.waits) if self.waits else {}
-        self.found = [*self._at_barriers(), *self._at_warp_operations(), *self._in_waits()]
+        has_counts = function.is_kernel and Use.COUNTED_BARRIER in use
+        self._counted = barriers_in_software(function) if has_counts else set()
+        self._in_warps = list(self._at_warp_operations())
+        self.found = [*self._at_counted_barriers(), *self._at_barriers(), *self._in_warps, *self._in_waits()]
 
     # Barriers
 
@@ -54,6 +65,11 @@ class Hazards:
     def _is_shared(self, address: Value) -> bool:
         space = address.type.space
         return (origin(address, self._function).space if space is Space.GENERIC else space) is Space.SHARED
+
+    def _at_counted_barriers(self) -> Iterator[Hazard]:
+        for block in self.barriers:
+            if (barrier := block.insts[0]) in self._counted and is_counted(barrier):
+                yield Hazard(block, barrier, "AMD GPUs have no barrier for part of a block")
 
     def _at_barriers(self) -> Iterator[Hazard]:
         # An aligned barrier promises that a warp arrives together, but not that two warps of one wave do.
@@ -119,11 +135,18 @@ class Hazards:
 
     @functools.cached_property
     def _lockstep(self) -> Divergence:
+        return self._lockstep_of(self._target.wave_size)
+
+    @functools.cached_property
+    def _warp_lockstep(self) -> Divergence:
+        return self._lockstep if self._target.warps_per_wave == 1 else self._lockstep_of(WARP_SIZE)
+
+    def _lockstep_of(self, group: int) -> Divergence:
         """LLVM may move a write that precedes a wait onto a path of its own, so such paths count to their end."""
         relevant = [*self.barriers, *self._parting_stores, *self._warp_ops, *self.signals]
         relevant += [wait.loop.header for wait in self.waits]
         after_signal = self.flow.reached_from(self.signals, stop=self.barriers)
-        return Divergence(self.flow, relevant, self._target.wave_size, never_gone=after_signal)
+        return Divergence(self.flow, relevant, group, never_gone=after_signal)
 
     def _in_waits(self) -> Iterator[Hazard]:
         covered: set[Block] = set()
@@ -165,8 +188,10 @@ class Hazards:
         region.pop(self._function.blocks[0], None)
         return region
 
-    def regions(self) -> list[dict[Block, None]]:
-        """Sets of blocks that a wave enters as one, and that hold every hazard."""
+    def regions(self) -> list[Region]:
+        """Each is entered by a wave as one, and together they hold every hazard."""
+        if self._counted:  # exits must be counted, and the first block must stay in front
+            return [self._region(block for block in self._function.blocks[1:] if block.insts[-1].op is not ops.RETURN)]
         seeds = [hazard.block for hazard in self.found]
         blocks = self._closure(seeds, self._boundaries)
         if any(block in self.barriers for block in blocks):  # any later barrier may be its partner
@@ -175,13 +200,25 @@ class Hazards:
         def neighbours(block: Block) -> Iterator[Block]:
             return filter(blocks.__contains__, (*block.successors, *self.flow.predecessors[block]))
 
-        regions: list[dict[Block, None]] = []
+        regions: list[Region] = []
         placed: set[Block] = set()
         for seed in seeds:
             if seed not in placed:
-                regions.append(dict.fromkeys(sorted(reachable([seed], neighbours), key=self.flow.position.__getitem__)))
-                placed.update(regions[-1])
+                regions.append(self._region(reachable([seed], neighbours)))
+                placed.update(regions[-1].blocks)
         return regions
+
+    def _region(self, members: Iterable[Block]) -> Region:
+        blocks = dict.fromkeys(sorted(members, key=self.flow.position.__getitem__))
+        waits = [wait for wait in self.waits if all(block in blocks for block in wait.loop.blocks)]
+        sites = [block for block in blocks if self._sites.is_site(block.insts[0])]
+        barriers = [block for block in sites if block in self.barriers]
+        # If a warp always yields as one, it is still in lockstep, and its own operations need no help.
+        yields = (*barriers, *(wait.loop.header for wait in waits))
+        splits_warps = len(sites) > len(barriers) and (
+            any(hazard.block in blocks for hazard in self._in_warps) or not self._warp_lockstep.apart.isdisjoint(yields)
+        )
+        return Region(blocks, sites if splits_warps else barriers, waits, self._counted)
 
 
 def _kind(site: Inst) -> Hashable:

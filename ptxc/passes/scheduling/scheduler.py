@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from ptxc.diagnostics import Code, Diagnostic
+from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.catalog import target as codes
 from ptxc.ir import Function, Global, Inst, Module, ops
 from ptxc.ir.references import References
 from ptxc.passes.dead_code import remove_dead_code
-from ptxc.passes.scheduling.counted_barriers import expand_counted_barriers, new_storage
+from ptxc.passes.scheduling.counted_barriers import new_storage
 from ptxc.passes.scheduling.demotion import demote
 from ptxc.passes.scheduling.flatten import flattened
-from ptxc.passes.scheduling.hazards import Hazards
+from ptxc.passes.scheduling.flow import Flow
+from ptxc.passes.scheduling.hazards import Hazards, Region
 from ptxc.passes.scheduling.rounds import Rounds
+from ptxc.passes.scheduling.saved_values import Liveness
 from ptxc.passes.scheduling.sites import Sites, Use, is_counted
 from ptxc.passes.ssa import build_ssa
 from ptxc.targets import Target
@@ -55,25 +57,28 @@ class Scheduler:
     def _treat(self, function: Function) -> dict[Function, None]:
         """Gives the functions that it still calls."""
         copy = flattened(function, self._sites)
-        if Use.COUNTED_BARRIER in self._sites.of_function(function):
-            copy = self._without_counted_barriers(function, copy)
         callees = dict.fromkeys(self._callees(copy))
-        hazards = Hazards(copy, self._sites, self._target)
+        hazards = Hazards(copy, self._sites.of_function(function), self._sites, self._target)
         if not function.is_kernel:
-            self._refuse_waits_for_callers(function, hazards)
-        if hazards.found and not self._refuse_calls(function, hazards):
+            self._refuse_what_needs_callers(function, hazards)
+        if hazards.found and not self._refuse_calls(function, hazards, regions := hazards.regions()):
             first = hazards.found[0]
-            self._report(
-                function, codes.SOFTWARE_SCHEDULING, f"threads are scheduled in software: {first.reason}", first.inst
-            )
-            regions = hazards.regions()
-            demote(copy)
-            for region in regions:
-                Rounds(hazards.flow, region, self._sites, self._target).build(hazards.waits)
-            build_ssa(copy)
-            remove_dead_code(copy)
+            message = f"threads are scheduled in software: {first.reason}"
+            self._module.report(function, Diagnostic.at(codes.SOFTWARE_SCHEDULING, message, first.inst.span))
+            self._schedule(hazards.flow, regions)
             self._changed[function] = copy
         return callees
+
+    def _schedule(self, flow: Flow, regions: list[Region]) -> None:
+        if regions[0].counted and self._barrier_storage is None:
+            self._barrier_storage = new_storage()
+            self._module.globals.append(self._barrier_storage)
+        demote(flow.function)
+        liveness = Liveness(flow)
+        for region in regions:
+            Rounds(flow, region, liveness, self._target, self._barrier_storage).build()
+        build_ssa(flow.function)
+        remove_dead_code(flow.function)
 
     def _callees(self, function: Function) -> Iterator[Function]:
         calls = [inst.args[0] for inst in function.insts() if inst.op is ops.CALL]
@@ -81,18 +86,11 @@ class Scheduler:
         if not all(isinstance(callee, Function) for callee in calls):
             yield from self._sites.address_taken
 
-    def _without_counted_barriers(self, function: Function, copy: Function) -> Function:
-        if function.is_kernel:
-            self._barrier_storage = self._barrier_storage or new_storage(self._module)
-            expand_counted_barriers(copy, self._barrier_storage)
-            self._changed[function] = copy = flattened(copy, self._sites)
-        for inst in copy.insts():
-            if inst.op is ops.BARRIER and is_counted(inst):
-                self._refuse(function, f"a barrier with a thread count cannot be in {_OUT_OF_LINE}", inst)
-        return copy
-
-    def _refuse_waits_for_callers(self, function: Function, hazards: Hazards) -> None:
+    def _refuse_what_needs_callers(self, function: Function, hazards: Hazards) -> None:
         """A wait with no write after it is half of a protocol, and the scheduler cannot reach the caller's half."""
+        for barrier in (block.insts[0] for block in hazards.barriers):
+            if barrier.op is ops.BARRIER and is_counted(barrier):
+                self._refuse(function, f"a barrier with a thread count cannot be in {_OUT_OF_LINE}", barrier)
         for wait in hazards.waits:
             later = hazards.flow.reached_from([wait.loop.header])
             signals = (signal for block in later for signal in hazards.signals.get(block, ()))
@@ -100,10 +98,10 @@ class Scheduler:
                 message = f"this loop may wait for another thread of the same wave, in {_OUT_OF_LINE}"
                 self._refuse(function, message, wait.polls[0])
 
-    def _refuse_calls(self, function: Function, hazards: Hazards) -> bool:
+    def _refuse_calls(self, function: Function, hazards: Hazards, regions: list[Region]) -> bool:
         """A thread cannot yield from within a call."""
         blocks = [hazard.block for hazard in hazards.found]
-        blocks += [block for region in hazards.regions() for block in region if block in hazards.barriers]
+        blocks += [block for region in regions for block in region.blocks if block in hazards.barriers]
         calls = [site for block in blocks if (site := block.insts[0]).op is ops.CALL and self._sites.is_site(site)]
         for call in calls[:1]:
             self._refuse(
@@ -113,6 +111,3 @@ class Scheduler:
 
     def _refuse(self, function: Function, message: str, inst: Inst) -> None:
         self._module.report(function, Diagnostic.at(codes.SYNCHRONISATION, message, inst.span, help=_HELP))
-
-    def _report(self, function: Function, code: Code, message: str, inst: Inst) -> None:
-        self._module.report(function, Diagnostic.at(code, message, inst.span))
