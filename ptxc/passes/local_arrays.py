@@ -23,9 +23,9 @@ from ptxc.targets import MAX_BLOCK_THREADS, Target
 # Builds an access of the variable, given its offset there in bytes.
 _Accessor = Callable[[Builder, Inst, Value], Value | None]
 
-_LONGEST_VECTOR_REGISTERS = 32
-_INDEX_MASK = 4 * _LONGEST_VECTOR_REGISTERS - 1
-_MOST_WIDENED_ELEMENTS = 16  # up to here, a byte or a half gets a register to itself, which saves packing
+# Vectors of other lengths, or of narrower elements, LLVM indexes in scratch memory.
+_LENGTHS = {I32: (*range(2, 13), 16, 32), I64: (2, 3, 4, 8, 16)}
+_INDEX_MASK = 31
 _LIBRARY_REGISTERS = 10  # for the array that nvcc's `sin` and `cos` bring along
 _SIMDS_FOR_A_BLOCK = 4
 
@@ -51,25 +51,25 @@ def _choose(function: Function, registers: int) -> Iterator[tuple[LocalVariable,
             continue  # LLVM takes it apart unaided
         if (start := place_of_original(function, variable)) is not None:
             yield variable, partial(_access_original, start)
-        elif element := _element_of(variable, dynamic):
-            count = max(2, -(-variable.size // element.size))
-            held = vector(I32 if element.bits < 32 and count <= _MOST_WIDENED_ELEMENTS else element, count)
-            if held.size <= 4 * min(registers, _LONGEST_VECTOR_REGISTERS):
-                registers -= held.size // 4
-                variable.slot.args = [Const(held, 0), Const(I32, 1)]
-                yield variable, partial(_access_vector, variable.slot, element)
+        elif (held := _vector_for(variable, dynamic)) and held.size <= 4 * registers:
+            registers -= held.size // 4
+            variable.slot.args = [Const(held, 0), Const(I32, 1)]
+            yield variable, partial(_access_vector, variable.slot)
 
 
-def _element_of(variable: LocalVariable, dynamic: list[Inst]) -> Type | None:
-    """The type that run-time indices select, if every access is of whole elements."""
+def _vector_for(variable: LocalVariable, dynamic: list[Inst]) -> Type | None:
+    """Only for what looks like an array of numbers. Indexing a struct's mixed fields costs more than scratch does."""
     size, *other_sizes = {accessed_value(access).type.scalar.size for access in dynamic}
-    if other_sizes or size > min(variable.slot.attrs, 8) or variable.slot.args[0].type is not I8:
+    if other_sizes or variable.slot.args[0].type is not I8:
         return None
+    word = I64 if size == I64.size else I32
     for access in variable.accesses:
         type = accessed_value(access).type
-        if type.scalar.kind not in ("int", "float") or type.bits % (8 * size) or access.attrs.align < size:
+        if type.scalar.kind not in ("int", "float") or type.bits % (8 * size) or type.size & (type.size - 1):
             return None
-    return integer(8 * size)
+        if min(access.attrs.align, variable.slot.attrs) < min(type.size, word.size):
+            return None
+    return next((vector(word, length) for length in _LENGTHS[word] if length * word.size >= variable.size), None)
 
 
 def _access_original(start: int, b: Builder, access: Inst, offset: Value) -> Value | None:
@@ -81,18 +81,26 @@ def _access_original(start: int, b: Builder, access: Inst, offset: Value) -> Val
     return b.load(access.type, address, Access(alignments & -alignments, invariant=True))
 
 
-def _access_vector(slot: Inst, element: Type, b: Builder, access: Inst, offset: Value) -> Value | None:
+def _access_vector(slot: Inst, b: Builder, access: Inst, offset: Value) -> Value | None:
     held, type, whole = slot.args[0].type, accessed_value(access).type, Access(slot.attrs)
-    first = b.lshr(offset, element.size.bit_length() - 1)
-    # The mask changes no valid index. It lets LLVM see that arrays of different elements share one.
-    indices = [b.and_(b.add(first, step), _INDEX_MASK) for step in range(type.size // element.size)]
-    array = b.load(held, slot, whole)
+    word, array = held.scalar, b.load(held, slot, whole)
+    first = b.lshr(offset, word.size.bit_length() - 1)
+    # The mask changes no valid index. It lets LLVM see that two arrays share one.
+    indices = [b.and_(b.add(first, step), _INDEX_MASK) for step in range(-(-type.size // word.size))]
+    words = [b.emit(ops.ELEMENT, word, [array, index]) for index in indices]
+    shift = b.shl(b.and_(offset, 3), 3)
     if access.op is ops.LOAD:
-        parts = [b.resize(b.emit(ops.ELEMENT, held.scalar, [array, index]), element) for index in indices]
-        return b.bitcast(b.pack(parts) if parts[1:] else parts[0], type)
-    stored = b.bitcast(access.args[1], vector(element, len(indices)) if indices[1:] else element)
-    for index, part in zip(indices, b.unpack(stored) if indices[1:] else [stored], strict=True):
-        array = b.emit(ops.WITH_ELEMENT, held, [array, b.resize(part, held.scalar), index])
+        if type.size < word.size:
+            return b.bitcast(b.resize(b.lshr(words[0], shift), integer(type.bits)), type)
+        return b.bitcast(b.pack(words) if words[1:] else words[0], type)
+    value = access.args[1]
+    if type.size < word.size:
+        others = b.and_(words[0], b.not_(b.shl((1 << type.bits) - 1, shift)))
+        parts = [b.or_(others, b.shl(b.resize(b.as_bits(value), word), shift))]
+    else:
+        parts = b.unpack(b.bitcast(value, vector(word, len(words)))) if words[1:] else [b.bitcast(value, word)]
+    for index, part in zip(indices, parts, strict=True):
+        array = b.emit(ops.WITH_ELEMENT, held, [array, part, index])
     b.store(slot, array, whole)
     return None
 

@@ -63,10 +63,24 @@ def _call(b: Builder, inst: Inst) -> Value:
 def _narrow(b: Builder, inst: Inst) -> Value:
     """LLVM fuses a product and its conversion to f16 into x * y + 0, which turns -0 into +0."""
     x = inst.args[0]
-    is_no_product = isinstance(x, Const) or (isinstance(x, Inst) and x.op in (ops.FADD, ops.FSUB, ops.SITOFP, ops.LOAD))
-    if inst.type is F16 and x.type is F32 and not is_no_product:
-        inst.args = [_hidden(b, x)]
+    if inst.type is not F16 or x.type is not F32 or isinstance(x, Const):
+        return inst
+    if isinstance(x, Inst):
+        # An f32 has over twice the precision, so a root or a quotient of halves that is rounded twice is still right.
+        halves = [_unwidened(arg) for arg in x.args]
+        is_exact = x.op in (ops.SQRT, ops.FDIV) and not x.attrs.approx
+        if (is_exact or floats.operands_of(x, "amdgcn.sqrt")) and all(halves):
+            return b.emit(x.op if is_exact else ops.SQRT, F16, list(filter(None, halves)), FloatMode())
+        if x.op in (ops.FADD, ops.FSUB, ops.SITOFP, ops.UITOFP, ops.LOAD) or floats.operands_of(x, "amdgcn.exp2"):
+            return inst
+    inst.args = [_hidden(b, x)]
     return inst
+
+
+def _unwidened(value: Value) -> Value | None:
+    while isinstance(value, Inst) and value.op is ops.BITCAST and value.type.scalar.bits == 32:
+        value = value.args[0]
+    return value.args[0] if isinstance(value, Inst) and value.op is ops.FPEXT and value.args[0].type is F16 else None
 
 
 def _divide(b: Builder, inst: Inst) -> Value:
@@ -86,7 +100,12 @@ def _most_bits(value: Value, depth: int = 4) -> int:
     if isinstance(value, Inst) and depth:
         if value.op is ops.SPECIAL and value.attrs.startswith(_SMALL_SPECIALS):
             return 11
-        if value.op in (ops.ZEXT, ops.LSHR, ops.UDIV) or floats.operands_of(value, "abs"):
+        if floats.operands_of(value, "abs"):
+            signed = value.args[0]
+            if isinstance(signed, Inst) and signed.op is ops.SEXT:
+                return signed.args[0].type.bits
+            return _most_bits(signed, depth - 1)
+        if value.op in (ops.ZEXT, ops.LSHR, ops.UDIV):
             return _most_bits(value.args[0], depth - 1)
         if value.op in (ops.AND, ops.UREM, ops.ADD, ops.MUL):
             left, right = (_most_bits(arg, depth - 1) for arg in value.args)

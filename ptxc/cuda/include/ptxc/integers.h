@@ -17,7 +17,7 @@ __PTXC_INLINE unsigned __brev(unsigned x) { return __builtin_bitreverse32(x); }
 __PTXC_INLINE unsigned long long __brevll(unsigned long long x) { return __builtin_bitreverse64(x); }
 #endif
 
-__PTXC_INLINE int __ffs(int x) { return 32 - __clz((int)((unsigned)x & (0u - (unsigned)x))); }
+__PTXC_INLINE int __ffs(int x) { return x ? __clz((int)__brev((unsigned)x)) + 1 : 0; }
 __PTXC_INLINE int __ffsll(long long x) {
     return 64 - __clzll((long long)((unsigned long long)x & (0ull - (unsigned long long)x)));
 }
