@@ -74,7 +74,9 @@ def main(archs: tuple[str, ...], frontend: str, depth: int) -> None:
             products = f"{ours.by_class['matrix']:,} and {peer.by_class['matrix']:,}"
             click.echo(f"| {arch} | {'row' if by_rows else 'column'}-major | `{api}` | {counts} | {products} |")
     if worst > TARGET_RATIO:
-        raise click.ClickException(f"{worst:.2f} times AMD's instructions on {TARGET_ARCH}; the limit is {TARGET_RATIO}")
+        raise click.ClickException(
+            f"{worst:.2f} times AMD's instructions on {TARGET_ARCH}; the limit is {TARGET_RATIO}"
+        )
 
 
 if __name__ == "__main__":

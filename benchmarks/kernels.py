@@ -32,7 +32,7 @@ def as_nvidia_ptx(program: Program) -> Program:
 
 def with_typed_numbers(trial: Trial, arch: str) -> Trial:
     """Neither PTX nor a peer's code object says whether a parameter is a float, so the source's types are applied."""
-    code = build(trial.program, arch, {})
+    code = build(trial.program, arch, {"frontend": "clang"})
     assert not isinstance(code, str)
     parameters = code.kernels[trial.launch.kernel or next(iter(code.kernels))].parameters
     arguments = tuple(

@@ -6,7 +6,9 @@ file imports llvmlite. A message is an 8-byte length and a marshalled tuple.
 
 from __future__ import annotations
 
+import contextlib
 import functools
+import importlib
 import marshal
 import os
 import sys
@@ -65,19 +67,33 @@ def _machine(arch: str, level: int) -> Any:
 def generate(text: str, arch: str, level: int, output: str) -> bytes:
     """`output` is "object", "asm", or "llvm" for the optimised text."""
     llvm, machine = _llvm(), _machine(arch, level)
-    with (
-        llvm.create_context() as context,
-        llvm.parse_assembly(f'target datalayout = "{machine.target_data}"\n{text}', context) as module,
-        llvm.create_pipeline_tuning_options(speed_level=level) as tuning,
-    ):
+    with llvm.create_context() as context, contextlib.ExitStack() as modules:
+        text = f'target datalayout = "{machine.target_data}"\n{text}'
+        module = modules.enter_context(llvm.parse_assembly(text, context))
         module.verify()
+        _optimise(module, machine, level)
+        optimised = str(module)
+        guarded = _carry_guard().guard_carries(optimised)
+        if output == "llvm":
+            return str(guarded).encode()
+        if guarded != optimised:
+            module = modules.enter_context(llvm.parse_assembly(guarded, context))
+        return bytes(machine.emit_object(module)) if output == "object" else str(machine.emit_assembly(module)).encode()
+
+
+def _optimise(module: Any, machine: Any, level: int) -> None:
+    llvm = _llvm()
+    with llvm.create_pipeline_tuning_options(speed_level=level) as tuning:
         tuning.loop_vectorization = tuning.loop_interleaving = False
         tuning.slp_vectorization = level > 1
         with llvm.create_pass_builder(machine, tuning) as builder, builder.getModulePassManager() as passes:
             passes.run(module, builder)
-        if output == "object":
-            return bytes(machine.emit_object(module))
-        return str(machine.emit_assembly(module) if output == "asm" else module).encode()
+
+
+@functools.cache
+def _carry_guard() -> Any:
+    """As a script, this file finds its neighbour by the path, and so spares itself importing the package."""
+    return importlib.import_module(f"{__package__}.carry_guard" if __package__ else "carry_guard")
 
 
 def _leave_with_parent(parent: int) -> None:
@@ -92,6 +108,7 @@ def serve() -> None:
     os.dup2(2, 1)  # whatever LLVM prints must not land among the replies
     threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
     _llvm()
+    _carry_guard()
     while True:
         try:
             request = receive(requests)
@@ -106,5 +123,5 @@ def serve() -> None:
 
 
 if __name__ == "__main__":
-    sys.path.append(sys.argv[1])
+    sys.path += [sys.argv[1], os.path.dirname(__file__)]
     serve()

@@ -82,7 +82,10 @@ def to_markdown(runs: Sequence[Run]) -> str:
         for run, name, one in largest_errors(runs, 10)
     ]
     if errors:
-        parts += ["## Largest errors", markdown.table(["Device", "Case", "Output", "Error", "Of its tolerance"], errors)]
+        parts += [
+            "## Largest errors",
+            markdown.table(["Device", "Case", "Output", "Error", "Of its tolerance"], errors),
+        ]
     return "\n\n".join(parts) + "\n"
 
 

@@ -1,6 +1,5 @@
 """Breaks the compiler on purpose, one way at a time. The suite must call the result wrong."""
 
-
 import pytest
 from support.conformance import own_trials
 

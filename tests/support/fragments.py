@@ -4,9 +4,9 @@ import re
 
 import ml_dtypes
 import numpy as np
+from support.ptx import HEADER
 
 import ptxc
-from support.ptx import HEADER
 
 # RDNA4, RDNA3, dot products, and CDNA with and without its partner warp.
 UNITS = (("gfx1200", 64), ("gfx1100", 64), ("gfx1030", 32), ("gfx942", 64), ("gfx942", 96))

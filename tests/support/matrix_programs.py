@@ -8,7 +8,6 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 import numpy as np
-
 from support.fragments import decode, places
 from support.ptx import HEADER
 

@@ -92,7 +92,7 @@ class _Parse:
         self._scope = scope
         self._waiting = tokens[::-1]
         self._fed: list[Token] = []
-        self._known: list[KnownNames] = [{}]
+        self._known: list[list[KnownNames]] = [[{}]]  # for each open brace: its own, then those of its `for`s
         self._brackets: list[str] = []  # with `<` of template arguments, and "struct" for a struct's brace
         self._tag_depth: int | None = None  # how many brackets deep the keyword is whose tag may follow
         self._record_depth: int | None = None  # the same for a struct whose brace may follow
@@ -149,6 +149,9 @@ class _Parse:
             self._record_depth = depth if token.type == "RECORD" and self._last() != "enum" else None
         elif token.type == "TYPE_WORD" and self._starts_construction():
             token.type = "CONSTRUCTED"
+        elif text == "for":
+            self._known[-1][1:] = [*filter(None, self._known[-1][1:]), {}]
+            token.known = self._known[-1][-1]
         self._opens_angle = token.type in ("CAST", "TEMPLATE")
         return token
 
@@ -160,7 +163,7 @@ class _Parse:
             path = (*token.path, token.text)
             self._waiting.pop()
             token = token.respelled("name", self._waiting.pop().text, path)
-        token.known, token.type, last = self._known[-1], "NAME", self._last()
+        token.known, token.type, last = self._known[-1][-1], "NAME", self._last()
         if self._tag_depth == len(self._brackets) or (last == "using" and self._peek() == "="):
             self._tag_depth, token.type = None, "TAG"
             if not token.path:
@@ -168,15 +171,23 @@ class _Parse:
         elif last not in (".", "->") or self._accepts("TYPE_WORD"):
             meaning = self._meaning(token)
             self._opens_angle = meaning == "template"
+            # The scope of a `for` ends only once the next token has been seen. Two names in a row are a declaration.
+            if meaning == "value" and last in (";", "}") and self._is_name_next():
+                meaning = "type"
             if meaning == "type" and self._peek() != "=":
                 token.type = "CONSTRUCTED" if self._starts_construction() else "TYPE_NAME"
         return token
 
+    def _is_name_next(self) -> bool:
+        text = self._peek()
+        return text.isidentifier() and text not in self._terminals and text not in _SYNONYMS
+
     def _meaning(self, token: Token) -> str | None:
         if not token.path:
-            for known in reversed(self._known):
-                if token.text in known:
-                    return known[token.text]
+            for level in reversed(self._known):
+                for known in reversed(level):
+                    if token.text in known:
+                        return known[token.text]
         try:
             meaning = self._scope.kind_of(token)
         except Refusal as refusal:  # no matter, if the name is being declared here
@@ -215,7 +226,7 @@ class _Parse:
             is_record = text == "{" and self._record_depth == len(brackets) and self._accepts("OPEN_BRACE")
             brackets.append("struct" if is_record and self._fed[-1].type not in ("NAME", "EQUALS") else text)
             if text == "{":
-                self._known.append({})
+                self._known.append([{}])
                 self._tag_depth = self._record_depth = None
         elif text in (")", "]", "}") and brackets:
             if brackets.pop() in ("{", "struct"):
@@ -260,6 +271,8 @@ class _Parse:
             return refusal
         if "struct" in self._brackets and self._in_member_function():
             return outside("member functions", token)
+        if token.text == "{" and self._last_but_one() == "(":
+            return outside("statement expressions", token)
         if token.text in _MISPLACED and (token.text != "<" or self._last_but_one() == "<<"):
             return outside(_MISPLACED[token.text], token)
         if self._fed[-2:-1] and self._fed[-2].type == "TAG" and token.text in ("<", "final"):

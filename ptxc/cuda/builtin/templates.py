@@ -92,7 +92,8 @@ class Deduction:
         if not isinstance(pattern.length, Placeholder) or type.length is None:
             return pattern.length == type.length
         return self._settle(
-            pattern.length, Constant(UNSIGNED_LONG, type.length) if isinstance(type.length, int) else Qualified(type.length)
+            pattern.length,
+            Constant(UNSIGNED_LONG, type.length) if isinstance(type.length, int) else Qualified(type.length),
         )
 
     def _settle(self, placeholder: Placeholder, argument: TemplateArgument) -> bool:

@@ -253,6 +253,7 @@ class TreeBuilder:
 
     def for_loop(self, children: Children) -> syntax.Loop:
         token, start, condition, step, body = children
+        token.known.clear()
         return syntax.Loop(token, start, condition, step, _as_block(body))
 
     def unrolled(self, children: Children) -> Any:

@@ -42,7 +42,9 @@ NOT_CONSTANT = Code(
     "Array bounds, template arguments, `case` labels and the initialisers of `constexpr`, `static`, `__device__` and "
     "`__constant__` variables are computed while compiling, from literals, constants and `constexpr` functions.",
 )
-STATIC_ASSERTION = Code("C0107", Kind.INVALID, "a static assertion failed", "The condition of `static_assert` is false.")
+STATIC_ASSERTION = Code(
+    "C0107", Kind.INVALID, "a static assertion failed", "The condition of `static_assert` is false."
+)
 HOST_INSTANCES = Code(
     "C0108",
     Kind.UNSUPPORTED,

@@ -18,6 +18,7 @@ from ptxc.passes.dead_code import remove_dead_code
 from ptxc.passes.matrix.convergence import Convergence
 from ptxc.passes.matrix.flow import Flow
 from ptxc.passes.matrix.lowering import lower_function
+from ptxc.passes.matrix.pieces import rejoin_operands
 from ptxc.passes.matrix.units import QuadMfma, VectorUnits, WaveMfma, Wmma
 from ptxc.targets import MAX_BLOCK_THREADS, Target
 
@@ -25,6 +26,7 @@ from ptxc.targets import MAX_BLOCK_THREADS, Target
 def lower(function: Function, target: Target, options: Options) -> list[Diagnostic]:
     function.blocks = block_order(function)
     _drop_dead_edges(function)
+    rejoin_operands(function)
     remove_dead_code(function)
     if target.matrix is None:
         return lower_function(function, target, VectorUnits())

@@ -17,7 +17,9 @@ _HALVES = "f16 f16x2 bf16 bf16x2"
 
 def _is_valid(m: Modifiers) -> bool:
     in_global = m.get("SPACE", "global") == "global"
-    return (in_global or ("L2::cache_hint" not in m and "V" not in m)) and m.type().bits * int(m.get("V", "v1")[1:]) <= 128
+    return (in_global or ("L2::cache_hint" not in m and "V" not in m)) and m.type().bits * int(
+        m.get("V", "v1")[1:]
+    ) <= 128
 
 
 def _atomic(suffix: str, sources: str = "b", *, reduces: bool = True, **choices: str) -> Callable[[Lowering], Lowering]:

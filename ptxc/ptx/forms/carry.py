@@ -6,17 +6,12 @@ says otherwise; the difference shows in chains that mix additions and subtractio
 
 from __future__ import annotations
 
-from ptxc.ir import I1, Builder, Const, Value, ops
+from ptxc.ir import I1, Builder, Value
 from ptxc.ir.types import struct
 from ptxc.ptx.forms.integer import lower_mul
 from ptxc.ptx.forms.table import Modifiers, form
 
 _TYPES = "u32 s32 u64 s64"
-
-
-def _hidden(b: Builder, x: Value) -> Value:
-    """LLVM 22 turns `(p + q) + 0 + flag` into `p + q + flag`, whose carry is another. It must not see the first sum."""
-    return x if isinstance(x, Const) else b.emit(ops.OPAQUE, x.type, [x])
 
 
 @form("add.cc.T d = a, b", T=_TYPES)
@@ -27,8 +22,6 @@ def lower_chained(b: Builder, m: Modifiers, x: Value, y: Value) -> Value:
     flag = b.named_variable("carry", I1)
     subtracts = m["opcode"].startswith("sub")
     name = "usub.with.overflow" if subtracts else "uadd.with.overflow"
-    if "cc" in m:
-        x, y = _hidden(b, x), _hidden(b, y)
     # LLVM joins two overflowing steps and their `or` into one instruction with a carry.
     result, carry = b.unpack(b.intrinsic(name, struct(x.type, I1), x, y))
     if m["opcode"].endswith("c"):

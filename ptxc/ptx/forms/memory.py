@@ -39,7 +39,7 @@ def _is_valid_access(m: Modifiers) -> bool:
         (order in ("relaxed", "acquire", "release")) == ("SCOPE" in m)
         and (order == "weak" or "CACHE" not in m)
         and (order in ("weak", "volatile") or space in ("generic", "global", "shared"))
-        and (order != "volatile" or space != "const" and not any(hint in m for hint in _HINTS[:4]))
+        and (order != "volatile" or (space != "const" and not any(hint in m for hint in _HINTS[:4])))
         and ("nc" not in m or (space == "global" and "ORDER" not in m and m.get("CACHE") not in ("lu", "cv")))
         and ("mmio" not in m or (order == "relaxed" and m["SCOPE"] == "sys" and space in ("generic", "global")))
         and ("mmio" not in m or not any(name in m for name in ("V", *_HINTS)))

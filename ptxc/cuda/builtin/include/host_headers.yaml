@@ -126,6 +126,7 @@ roots:
   - {type: file, name: sys/resource.h, external-contents: ptxc/host_only.h}
   - {type: file, name: sys/stat.h, external-contents: ptxc/host_only.h}
   - {type: file, name: sys/time.h, external-contents: ptxc/host_only.h}
+  - {type: file, name: sys/timeb.h, external-contents: ptxc/host_only.h}
   - {type: file, name: sys/times.h, external-contents: ptxc/host_only.h}
   - {type: file, name: sys/types.h, external-contents: ptxc/host_only.h}
   - {type: file, name: sys/wait.h, external-contents: ptxc/host_only.h}
