@@ -186,7 +186,7 @@ class Divergence:
             return
         order, parted = self._flow.order, []
         frontier = list(self._following(self._flow.position[branch]))
-        sides = {position: position for position in frontier}
+        sides, joins = {position: position for position in frontier}, set()
         while len(frontier) > 1 and self._steps_left > 0:
             position = heapq.heappop(frontier)
             node = order[position]
@@ -204,20 +204,24 @@ class Divergence:
                     heapq.heappush(frontier, target)
                 elif sides[target] != sides[position] and target < len(order):
                     sides[target] = target
-                    self._join(order[target])
+                    joins.add(target)
+        taken = {branch, *parted}
+        for position in joins:
+            self._join(order[position], taken)
         self.parted_by[branch] = parted
         self.apart.update(parted)
         if self._steps_left <= 0:
             self._give_up()
 
-    def _join(self, node: Block | Loop) -> None:
+    def _join(self, node: Block | Loop, taken: Container[Block]) -> None:
+        """Only the edges that the parted threads may have taken can give them different values."""
         position = self._flow.position
         block = node.header if isinstance(node, Loop) else node
         for phi in block.phis:
             arriving = {
                 (arg.type, arg.bits) if isinstance(arg, Const) else arg
                 for arg, source in zip(phi.args, phi.blocks, strict=True)
-                if (position[source] >= position[block]) == isinstance(node, Loop)
+                if source in taken and (position[source] >= position[block]) == isinstance(node, Loop)
             }
             if len(arriving) > 1:
                 self._vary(phi)

@@ -7,7 +7,7 @@ covers irreducible control flow too.
 from __future__ import annotations
 
 import functools
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator, Mapping
 
 from ptxc.ir import Block, Function, Value
 from ptxc.ir.graph import Dominators, block_successors, predecessors, reachable, reverse_postorder
@@ -57,7 +57,8 @@ class Flow:
         return reachable(blocks, lambda block: (target for target in block.successors if target not in stop))
 
     def _find_loops(self) -> None:
-        pending: list[list[Block] | Loop] = [*reversed(self._components(self.function.blocks[0], self.predecessors))]
+        sources = self.predecessors
+        pending: list[list[Block] | Loop] = [*reversed(components(self.function.blocks[0], sources, sources))]
         current: Loop | None = None
         while pending:
             item = pending.pop()
@@ -69,15 +70,16 @@ class Flow:
                 self.innermost[item[0]] = current
             else:
                 current = self.loop_headed_by[item[0]] = Loop(item, current)
-                pending += [current, *reversed(self._components(current.header, current.blocks))]
+                pending += [current, *reversed(components(current.header, current.blocks, sources))]
 
-    def _components(self, root: Block, within: Container[Block]) -> list[list[Block]]:
-        """Kosaraju's algorithm, ignoring edges to the root. Components come in topological order."""
-        order = reverse_postorder(root, lambda block: filter(within.__contains__, reversed(block.successors)))
-        unplaced, components = set(order[1:]), [[root]]
-        for block in order:
-            if block in unplaced:
-                members = reachable([block], lambda member: filter(unplaced.__contains__, self.predecessors[member]))
-                unplaced.difference_update(members)
-                components.append(list(members))
-        return components
+
+def components(root: Block, within: Container[Block], sources: Mapping[Block, list[Block]]) -> list[list[Block]]:
+    """The strongly connected ones, in topological order, by Kosaraju's algorithm. Edges to the root are ignored."""
+    order = reverse_postorder(root, lambda block: filter(within.__contains__, reversed(block.successors)))
+    unplaced, found = set(order[1:]), [[root]]
+    for block in order:
+        if block in unplaced:
+            members = reachable([block], lambda member: filter(unplaced.__contains__, sources[member]))
+            unplaced.difference_update(members)
+            found.append(list(members))
+    return found

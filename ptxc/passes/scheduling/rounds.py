@@ -16,12 +16,13 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from ptxc.ir import I32, VOID, Block, Builder, Const, Global, Inst, Value, Variable, ops
+from ptxc.passes.scheduling.chain import chain
 from ptxc.passes.scheduling.flow import Flow, Loop
 from ptxc.passes.scheduling.hazards import Region
 from ptxc.passes.scheduling.saved_values import Layout, Liveness, SavedValues, restore, save
 from ptxc.passes.scheduling.services import LEFT, RUNNABLE, Services
 from ptxc.passes.scheduling.sites import MEETINGS
-from ptxc.passes.scheduling.structure import keep_together
+from ptxc.passes.scheduling.structure import keep_together, redirect
 from ptxc.targets import Target
 
 _PATIENCE = 64  # turns of a loop that probably searches, before it yields. Most end sooner, with their warp together.
@@ -53,14 +54,14 @@ class Rounds:
         opened = self._loops_to_open({target for block in outside for target in block.successors if target in inside})
         patient = {wait.loop for wait in self._region.waits} - opened
         for block in outside:
-            self._redirect(block, inside.__contains__, self._enter)
+            redirect(self._b, block, inside.__contains__, self._enter)
         for block in inside:
-            self._redirect(block, lambda target: target not in inside, self._leave)
+            redirect(self._b, block, lambda target: target not in inside, self._leave)
         for loop in (loop for loop in flow.loop_headed_by.values() if loop in opened or loop in patient):
             start_over = self._start_over_patiently if loop in patient else self._start_over
             for latch in flow.predecessors[loop.header]:
                 if latch in loop.blocks and latch in inside:
-                    self._redirect(latch, {loop.header}.__contains__, start_over)
+                    redirect(self._b, latch, {loop.header}.__contains__, start_over)
         for block in self._region.sites:
             self._wait_at(block)
         self._b.span = self._span
@@ -77,14 +78,6 @@ class Rounds:
         return opened
 
     # Edges
-
-    def _redirect(self, block: Block, wanted: Callable[[Block], bool], build: Callable[[Block], None]) -> None:
-        b, terminator = self._b, block.insts[-1]
-        detours = {target: b.new_block() for target in dict.fromkeys(terminator.blocks) if wanted(target)}
-        for target, b.block in detours.items():
-            b.span = terminator.span
-            build(target)
-        terminator.blocks = tuple(detours.get(target, target) for target in terminator.blocks)
 
     def _go_on_at(self, block: Block, layout: Layout | None = None) -> None:
         if block not in self._places:
@@ -198,7 +191,8 @@ class Rounds:
         keep_together(b)
         b.write(self._present, services.present())
         place = b.select(services.has_state("eq", RUNNABLE), b.read(services.place), -1)
-        b.switch(place, self._end_of_round, self._ways_back(at for at in self._places if at not in self._exits))
+        self._saved.forget_variables(b)
+        chain(b, place, self._ways_back(at for at in self._places if at not in self._exits), self._end_of_round)
         b.block = self._end_of_round
         services.serve()
         b.branch(services.anyone(services.has_state("ne", LEFT)), start, done, ops.Branch(unroll=1))

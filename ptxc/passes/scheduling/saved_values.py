@@ -9,7 +9,7 @@ from __future__ import annotations
 import itertools
 from collections.abc import Collection, Iterable
 
-from ptxc.ir import Block, Builder, Type, Variable
+from ptxc.ir import Block, Builder, Const, Type, Variable
 from ptxc.passes.scheduling.flow import Flow
 
 Layout = dict[Variable, Variable]  # each slot in use, and the variable that it holds
@@ -51,6 +51,11 @@ class SavedValues:
             self._changing |= liveness.written[block]
         self._slots: dict[tuple[Type, int], Variable] = {}
         self._usual: dict[Variable, int] = {}  # keeping a variable in the same slot everywhere saves moves
+
+    def forget_variables(self, b: Builder) -> None:
+        """Between rounds only the slots count, and nothing else should hold a register."""
+        for variable in self._liveness.members(self._changing):
+            b.write(variable, Const(variable.type, 0))
 
     def layout(self, block: Block, without: Collection[Variable] = ()) -> Layout:
         """For what is live on entry to the block."""
