@@ -129,17 +129,18 @@ def _fill(cx: Context, place: Operand, items: _Items, *, has_own_braces: bool) -
     if isinstance(place.type, Array):
         return _fill_array(cx, place, place.type, items)
     assert isinstance(place.type, Record)
-    if not (len(items) == 1 or not has_own_braces) or not _take_whole(cx, place, items):
+    if (has_own_braces and len(items) > 1) or not _take_whole(cx, place, items, from_records_only=has_own_braces):
         _fill_record(cx, place, place.type, items, has_own_braces=has_own_braces)
     return place.type
 
 
-def _take_whole(cx: Context, place: Operand, items: _Items) -> bool:
+def _take_whole(cx: Context, place: Operand, items: _Items, *, from_records_only: bool) -> bool:
+    """In a struct's own braces a number is its first member, even where it could convert to the whole."""
     first = items[0]
     if isinstance(first, syntax.Braces | syntax.Designated | syntax.Text):
         return False
     source = items[0] = first if isinstance(first, Operand) else expressions.operand(cx, first)
-    if conversions.conversion(source, place.type) is None:
+    if (from_records_only and not isinstance(source.type, Record)) or not conversions.conversion(source, place.type):
         return False
     items.popleft()
     _copy(cx, place, source)

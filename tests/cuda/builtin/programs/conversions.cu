@@ -58,8 +58,11 @@ TEST {
     CHECK(LATE(1.0f) + FLT_EPSILON > 1 && DBL_MIN > 0 && INT_MIN < 0 && (float)M_PI == 3.14159274f);
 
     // C++ leaves these undefined, and programs count on what NVIDIA's instructions do.
-    CHECK((int)LATE(1e20f) == INT_MAX && (unsigned)LATE(-1.0f) == 0);
-    CHECK((1u << (32 + zero)) == 0 && (-4 >> (40 + zero)) == -1);
+    // Operands and results are volatile, since an optimiser that saw them could do as it likes.
+    volatile float huge = 1e20f, negative = -1.0f;
+    volatile int count = 32, lost = 1u << count, sign = -4 >> (count + 8);
+    CHECK((int)huge == INT_MAX && (unsigned)negative == 0);
+    CHECK(lost == 0 && sign == -1);
 
     unsigned char narrow = LATE(250);
     CHECK((narrow += 10) == 4 && narrow-- == 4 && (narrow *= 2.5) == 7 && (narrow -= 8) == 255 && ++narrow == 0);
