@@ -172,6 +172,7 @@ def _is_worth_inlining(cx: Context, callee: ir.Function) -> bool:
 def _default(cx: Context, function: Function, index: int) -> Operand:
     found = functions.default_argument(function, index)
     assert found
+    cx.unit.count_repeat()
     scope, (node, cx.scope) = cx.scope, found
     argument = node if isinstance(node, syntax.Braces) else expressions.operand(cx, initializers.single(node))
     operand = _with_braces(cx, FunctionType(function.type.result, function.type.parameters[index:]), [argument])[0]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ptxc.cuda.builtin import constants, syntax, templates, type_names, variables
 from ptxc.cuda.builtin.context import Context
 from ptxc.cuda.builtin.entities import Body, Function, Heading, HostOnly, Template
-from ptxc.cuda.builtin.refusal import Refusal, ill_formed, outside
+from ptxc.cuda.builtin.refusal import Refusal, ill_formed, outside, undeclared
 from ptxc.cuda.builtin.scopes import Namespace
 from ptxc.cuda.builtin.types import VOID, FunctionType, Qualified, Tagged
 from ptxc.diagnostics.catalog import cuda_subset as codes
@@ -32,7 +32,11 @@ def declare(
 
 def _using(cx: Context, node: syntax.Using) -> None:
     name, scope = node.token, cx.scope
-    if not node.is_directive:
+    if node.alias:
+        if not isinstance(aliased := scope.qualifier(name), Namespace):
+            raise undeclared(name)
+        scope.add(node.alias.text, aliased)
+    elif not node.is_directive:
         for entity in scope.meaning(name):
             scope.add(name.text, entity)
     elif isinstance(target := scope.qualifier(name), Namespace):  # one that is not known is from a header for the host
@@ -55,7 +59,7 @@ def _declarators(cx: Context, node: syntax.Declaration, body: Body | None, has_c
     if not node.declarators:
         type_names.check_attributes(specifiers.attributes)
         if isinstance(specifiers.base, syntax.Record) and specifiers.base.name is None:
-            raise outside("an anonymous union outside a struct")
+            variables.declare_anonymous(cx, specifiers, base)
     for declarator in node.declarators:
         name = declarator.name
         if name is None or declarator.width:
@@ -106,6 +110,7 @@ def _add_heading(cx: Context, owner: Function | Template, heading: Heading) -> N
 def _function(cx: Context, heading: Heading, has_c_linkage: bool) -> None:
     name, words = heading.name, heading.specifiers.words
     if words.isdisjoint(DEVICE_WORDS) and cx.scope.parent is None:
+        type_names.check_attributes((*heading.specifiers.attributes, *heading.declarator.attributes))  # as `global`
         return cx.scope.add(name.text, HostOnly("function"))
     type = _checked(cx, heading, type_names.function_type(cx, heading))
     for function in cx.scope.declared_here(name.text):

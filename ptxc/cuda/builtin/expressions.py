@@ -42,11 +42,13 @@ from ptxc.cuda.builtin.types import (
 )
 from ptxc.diagnostics.catalog import cuda
 from ptxc.ir import I1, I64, Const
+from ptxc.job import check_time
 
 _FUNCTION_NAMES = ("__func__", "__FUNCTION__", "__PRETTY_FUNCTION__")
 
 
 def operand(cx: Context, node: syntax.Expression) -> Operand:
+    check_time()
     try:
         return _HANDLERS[type(node)](cx, node)
     except Refusal as refusal:

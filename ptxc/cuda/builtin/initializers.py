@@ -213,6 +213,7 @@ def _by_default(cx: Context, place: Operand, *, zeroed: bool) -> None:
 
 
 def _field_by_default(cx: Context, place: Operand, record: Record, field: Field, *, zeroed: bool) -> None:
+    cx.unit.count_repeat()
     if field.default is None:
         return _by_default(cx, place, zeroed=zeroed)
     scope, cx.scope = cx.scope, record.members

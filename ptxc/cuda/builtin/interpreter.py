@@ -9,6 +9,7 @@ from ptxc import ir
 from ptxc.cuda.builtin.folding import fold
 from ptxc.cuda.builtin.refusal import not_constant
 from ptxc.ir import Const, Inst, Value, ops
+from ptxc.job import check_time
 
 _MOST_STEPS = 300_000  # for each expression, beside its own instructions
 _MOST_BYTES = 1 << 26
@@ -77,6 +78,7 @@ class Interpreter:
         variables: dict[ir.Variable, Any] = {}
         previous, block = function.blocks[0], function.blocks[0]
         while True:
+            check_time()
             self._steps_left -= len(block.insts)
             if self._steps_left < 0:
                 raise not_constant("it takes too long to compute")

@@ -122,7 +122,7 @@ def lay_out(members: Sequence[Member], *, is_union: bool, least_align: int, pack
         starts.append(start)
         end = max(end, start + (8 * size_of(member.field.type) if member.width is None else member.width))
         align = max(align, member_align)
-    size = _within_limit(_rounded_up(-(-end // 8) if members else 1, align))
+    size = _within_limit(_rounded_up(-(-end // 8) if any(member.width != 0 for member in members) else 1, align))
     plain = [(start // 8, m.field.type) for m, start in zip(members, starts, strict=True) if m.width is None]
     taken = [] if is_union else [range(offset, offset + size_of(type)) for offset, type in plain]
     fields = tuple(

@@ -11,10 +11,7 @@ from ptxc.cuda.builtin.refusal import Refusal
 from ptxc.cuda.builtin.unit import Unit
 from ptxc.diagnostics import Span
 from ptxc.diagnostics.catalog import cuda_subset as codes
-from ptxc.diagnostics.catalog import inputs
 from ptxc.job import Job
-
-_MOST_INSTANCES = 4096
 
 
 class Linker:
@@ -46,9 +43,6 @@ class Linker:
     def finish(self) -> ir.Module:
         while self._pending:
             self._job.time_left()
-            if len(self._unit.instances) > _MOST_INSTANCES:
-                message = f"templates expand into more than {_MOST_INSTANCES} instances"
-                raise Refusal(inputs.TOO_LARGE, message, self._unit.latest, help="look for a recursion that branches")
             symbol, use = self._pending.pop()
             try:
                 if isinstance(symbol, ir.Function):

@@ -91,6 +91,7 @@ def assignment(cx: Context, node: syntax.Assignment) -> Operand:
     if isinstance(node.value, syntax.Braces):
         if node.token.text != "=":
             raise outside(f"braces after `{node.token.text}`")
+        cx.unit.count_repeat()
         source = initializers.constructed(cx, expressions.operand(cx.aside(), node.target).type, node.value)
     else:
         source = _read_now(cx, expressions.operand(cx, node.value))

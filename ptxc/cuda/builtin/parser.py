@@ -16,6 +16,7 @@ from ptxc.cuda.builtin.tokens import KnownNames, Token, tokenize
 from ptxc.cuda.builtin.tree_builder import TreeBuilder
 from ptxc.diagnostics.catalog import cuda_subset as codes
 from ptxc.grammar import load_parser
+from ptxc.job import check_time
 
 if TYPE_CHECKING:
     from lark import Lark
@@ -64,7 +65,7 @@ _MISPLACED = {
         "&&": "rvalue references",
         "<": "device launches",
     },
-    **{"::": "members of class templates", "namespace": "namespace aliases", "template": "this kind of template"},
+    **{"::": "members of class templates", "namespace": "this form of namespace", "template": "this kind of template"},
 }
 _SKIPPED_ATTRIBUTES = frozenset(
     ("maybe_unused", "fallthrough", "nodiscard", "likely", "unlikely", "noreturn", "deprecated")
@@ -105,6 +106,7 @@ class _Parse:
         waiting, fed, feed = self._waiting, self._fed, self._state.parser_state.feed_token
         try:
             while waiting:
+                check_time()
                 if token := self._next():
                     fed.append(token)
                     feed(token)
@@ -271,6 +273,8 @@ class _Parse:
             return refusal
         if "struct" in self._brackets and self._in_member_function():
             return outside("member functions", token)
+        if token.text in (")", "{") and self._in_range_loop():
+            return outside("range-based `for`", token)
         if token.text == "{" and self._last_but_one() == "(":
             return outside("statement expressions", token)
         if token.text in _MISPLACED and (token.text != "<" or self._last_but_one() == "<<"):
@@ -288,16 +292,22 @@ class _Parse:
     def _last_but_one(self) -> str:
         return self._fed[-2].text if len(self._fed) > 1 else ""
 
-    def _unknown_name(self, *, wants_type: bool) -> Refusal | None:
-        """A name in the broken statement that may have been meant as a type."""
+    def _statement_start(self) -> int:
         start = len(self._fed) - 1
         while start and self._fed[start - 1].text not in (";", "{", "}"):
             start -= 1
-        statement = set(self._fed[start : None if wants_type else -1])
+        return start
+
+    def _unknown_name(self, *, wants_type: bool) -> Refusal | None:
+        """A name in the broken statement that may have been meant as a type."""
+        statement = set(self._fed[self._statement_start() : None if wants_type else -1])
         for token, refusal in self._suspects:
             if token in statement and (token.path or token.text not in token.known):
                 return refusal or undeclared(token)
         return None
+
+    def _in_range_loop(self) -> bool:
+        return {"for", ":"} <= {token.text for token in self._fed[self._statement_start() :]}
 
     def _in_member_function(self) -> bool:
         """Whether the member being read has parameters, or what only a function can have."""

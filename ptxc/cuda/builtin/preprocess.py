@@ -12,10 +12,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ptxc.cuda.builtin import limits
 from ptxc.cuda.builtin.refusal import outside
 from ptxc.cuda.builtin.tokens import Page, Token, tokenize
 from ptxc.cuda.compiler import INCLUDE_FOLDER, LANGUAGE, run_clang, user_path
-from ptxc.diagnostics import Source
+from ptxc.diagnostics import Source, Span
 from ptxc.errors import CompileError
 from ptxc.grammar import remembered
 from ptxc.job import Job
@@ -57,9 +58,21 @@ def preprocess(source: Source, job: Job) -> Preprocessed:
         if name.startswith((INCLUDE_FOLDER, OWN_FOLDER)):
             bundled.append(text)
         else:
+            job.time_left()
             path = user_path(name, source)
-            tokens += tokenize(text, Page(text, files.setdefault(path, Source(path)), line))
+            page = Page(text, files.setdefault(path, Source(path)), line)
+            _check_expansion(page)
+            tokens += tokenize(text, page)
     return Preprocessed(tokens, "".join(bundled))
+
+
+def _check_expansion(page: Page) -> None:
+    """clang prints what a macro makes on the line that uses it."""
+    lines = page.text.split("\n") if len(page.text) > limits.EXPANDED_CHARACTERS else ()
+    for number, line in enumerate(lines, page.first_line):
+        if len(line) > limits.EXPANDED_CHARACTERS + len(page.source.line(number) or ""):
+            message = f"a macro expands into more than {limits.EXPANDED_CHARACTERS:,} characters"
+            raise limits.exceeded(message, Span(page.source, number, 1, 1))
 
 
 def _run(source: Source, job: Job) -> str:

@@ -198,6 +198,7 @@ class Declaration(NamedTuple):
 class Using(NamedTuple):
     token: Token
     is_directive: bool
+    alias: Token | None = None  # of a namespace, which `token` then names
 
 
 class StaticAssertion(NamedTuple):

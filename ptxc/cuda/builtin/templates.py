@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ptxc.cuda.builtin import constants, syntax, type_names
+from ptxc.cuda.builtin import constants, limits, syntax, type_names
 from ptxc.cuda.builtin.context import Context, Operand
 from ptxc.cuda.builtin.entities import Function, Heading, Template
 from ptxc.cuda.builtin.refusal import Refusal, ill_formed, outside
@@ -143,7 +143,13 @@ def is_more_specialised(one: Template, other: Template, count: int) -> bool:
         )
         return all(deduction.match(pattern, 0, type, 0) for pattern, type in zip(*sides, strict=False))
 
-    return covers(other, one) and not covers(one, other)
+    def adds_qualifiers(general: Template, special: Template) -> bool:
+        pairs = zip(general.type.parameters[:count], special.type.parameters, strict=False)
+        return any(isinstance(a, Reference) and isinstance(b, Reference) and b.cv & ~a.cv for a, b in pairs)
+
+    if not covers(other, one):
+        return False
+    return not covers(one, other) or (adds_qualifiers(other, one) and not adds_qualifiers(one, other))
 
 
 def _instance(cx: Context, template: Template, found: dict[int, TemplateArgument]) -> Function | None:
@@ -164,6 +170,9 @@ def _instance(cx: Context, template: Template, found: dict[int, TemplateArgument
     if instance.depth > _DEEPEST_INSTANTIATION:
         message = f"instantiating `{template.name}` goes more than {_DEEPEST_INSTANTIATION} levels deep"
         raise Refusal(cuda.EXPLOSION, message, help="look for a recursion that has no end")
+    if len(unit.instances) >= limits.MOST_INSTANCES and not unit.is_library:
+        message = f"`{template.name}` takes the number of template instances past {limits.MOST_INSTANCES:,}"
+        raise limits.exceeded(message, (unit.latest or template.name).span)
     unit.instances[template, arguments] = instance
     return instance
 

@@ -49,7 +49,7 @@ def _lowered(preprocessed: Preprocessed, job: Job) -> Module:
     try:
         kernels.add_roots(linker, unit, top_level.file_pieces(unit, outline(preprocessed.tokens)))
         return linker.finish()
-    except (Refusal, CompileError):
+    except Refusal:
         raise
     except BaseException as error:
         library.cache_clear()  # one of its declarations may be half read

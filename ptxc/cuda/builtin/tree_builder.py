@@ -41,9 +41,19 @@ def _type_name(specifiers: Specifiers, declarator: Declarator | None) -> syntax.
     return syntax.TypeName(specifiers.token, specifiers, declarator or _UNNAMED)
 
 
-def _as_block(statement: syntax.Statement) -> syntax.Statement:
-    """A declaration that is the whole of a branch or a loop has a scope of its own."""
-    return syntax.Block(statement.token, (statement,)) if isinstance(statement, syntax.Declaration) else statement
+def _tested(condition: syntax.Expression | syntax.Declaration) -> syntax.Expression:
+    if not isinstance(condition, syntax.Declaration):
+        return condition
+    first, *others = condition.declarators or (_UNNAMED,)
+    if others or first.name is None or first.initializer is None:
+        raise ill_formed("a condition declares one variable, and initialises it", condition.token)
+    return syntax.Name(first.name)
+
+
+def _after(start: Any, condition: Any, statement: syntax.Statement) -> syntax.Statement:
+    """The statement, in one scope with what its parentheses declare."""
+    before = [start] * bool(start) + [condition] * isinstance(condition, syntax.Declaration)
+    return syntax.Block(statement.token, (*before, statement)) if before else statement
 
 
 class TreeBuilder:
@@ -70,6 +80,9 @@ class TreeBuilder:
     def using_namespace(self, children: Children) -> syntax.Using:
         return syntax.Using(children[0], is_directive=True)
 
+    def namespace_alias(self, children: Children) -> syntax.Using:
+        return syntax.Using(children[1], is_directive=False, alias=children[0])
+
     def static_assertion(self, children: Children) -> syntax.StaticAssertion:
         return syntax.StaticAssertion(*children)
 
@@ -92,12 +105,16 @@ class TreeBuilder:
         follows_braces = False  # there an attribute is the struct's
         for child in children:
             if isinstance(child, list):
+                if follows_braces and isinstance(base, syntax.Enumeration):
+                    raise outside("attributes of an enumeration", base.token)
                 if follows_braces:
                     base = base._replace(attributes=(*base.attributes, *child))
                 else:
                     attributes += child
                 continue
-            follows_braces = isinstance(child, syntax.Record) and child.members is not None
+            follows_braces = (isinstance(child, syntax.Record) and child.members is not None) or (
+                isinstance(child, syntax.Enumeration) and child.enumerators is not None
+            )
             if not isinstance(child, Token):
                 base = child
             elif child.type in ("TYPE_WORD", "AUTO"):
@@ -236,25 +253,34 @@ class TreeBuilder:
     def case(self, children: Children) -> syntax.Case:
         return syntax.Case(children[0], children[1] if len(children) > 1 else None)
 
-    def if_statement(self, children: Children) -> syntax.If:
-        token, modifier, condition, then, otherwise = children
+    def body(self, children: Children) -> Any:
+        """The whole of a branch or a loop has a scope of its own."""
+        is_plain = len(children) == 1 and not isinstance(children[0], syntax.Declaration | syntax.Using)
+        return children[0] if is_plain else syntax.Block(children[0].token, tuple(children))
+
+    def if_statement(self, children: Children) -> syntax.Statement:
+        token, modifier, start, condition, then, otherwise = children
         if modifier and modifier.text != "constexpr":
             raise ill_formed("expected `(` after `if`", modifier)
-        return syntax.If(token, bool(modifier), condition, _as_block(then), otherwise and _as_block(otherwise))
+        return _after(start, condition, syntax.If(token, bool(modifier), _tested(condition), then, otherwise))
 
-    def switch(self, children: Children) -> syntax.Switch:
-        return syntax.Switch(children[0], children[1], _as_block(children[2]))
+    def switch(self, children: Children) -> syntax.Statement:
+        token, start, condition, body = children
+        return _after(start, condition, syntax.Switch(token, _tested(condition), body))
 
     def while_loop(self, children: Children) -> syntax.Loop:
-        return syntax.Loop(children[0], None, children[1], None, _as_block(children[2]))
+        token, condition, body = children
+        if not isinstance(condition, syntax.Declaration):
+            return syntax.Loop(token, None, condition, None, body)
+        turn = syntax.If(token, False, _tested(condition), body, syntax.Jump(token.respelled("keyword", "break")))
+        return syntax.Loop(token, None, None, None, _after(None, condition, turn))
 
     def do_loop(self, children: Children) -> syntax.Loop:
-        return syntax.Loop(children[0], None, children[2], None, _as_block(children[1]))
+        return syntax.Loop(children[0], None, children[2], None, children[1])
 
     def for_loop(self, children: Children) -> syntax.Loop:
-        token, start, condition, step, body = children
-        token.known.clear()
-        return syntax.Loop(token, start, condition, step, _as_block(body))
+        children[0].known.clear()
+        return syntax.Loop(*children)
 
     def unrolled(self, children: Children) -> Any:
         _, count, statement = children

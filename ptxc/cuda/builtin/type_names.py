@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ptxc.cuda.builtin import constants, expressions, records, syntax
+from ptxc.cuda.builtin import constants, expressions, limits, records, syntax
 from ptxc.cuda.builtin.context import Context
 from ptxc.cuda.builtin.entities import Heading, Variable
 from ptxc.cuda.builtin.layout import align_of
@@ -141,7 +141,9 @@ def _function(cx: Context, result: Type, signature: syntax.Signature) -> Functio
         result = _trailing_result(cx, signature.result, zip(signature.parameters, parameters, strict=True))
     if isinstance(result, Array | FunctionType):
         raise ill_formed(f"a function cannot return `{spelled(result)}`", signature.token)
-    return FunctionType(result, tuple(type for type, _ in parameters), signature.is_variadic)
+    made = FunctionType(result, tuple(type for type, _ in parameters), signature.is_variadic)
+    limits.check_size(made, signature.token)
+    return made
 
 
 def _trailing_result(

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ptxc import ir
+from ptxc.cuda.builtin import limits
 from ptxc.cuda.builtin.scopes import Namespace
 from ptxc.options import Options
 
@@ -31,7 +32,15 @@ class Unit:
         # Also those of the library's templates that name a type of this unit, which the library must not keep.
         self.instances: dict[tuple[Template, tuple[TemplateArgument, ...]], Function] = {}
         self.remarks = ir.Module()  # only for its problems: the notes and warnings about `asm`
-        self.latest: Token | None = None  # where the work is, should Python's stack overflow
+        self.latest: Token | None = None  # where the work is, should it pass a limit
+        self._repeats = 0
+
+    def count_repeat(self) -> None:
+        """For syntax that is lowered more than once, as a default value is at each use."""
+        self._repeats += not self.is_library
+        if self._repeats > limits.MOST_REPEATS:
+            message = f"default values and braced lists are expanded more than {limits.MOST_REPEATS:,} times"
+            raise limits.exceeded(message, self.latest.span if self.latest else None)
 
     def function_of(self, symbol: ir.Function) -> Function | None:
         return self.functions.get(symbol) or (self.library.functions.get(symbol) if self.library else None)

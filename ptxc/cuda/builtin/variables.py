@@ -18,7 +18,7 @@ from ptxc.cuda.builtin import (
 )
 from ptxc.cuda.builtin.context import Context, Operand
 from ptxc.cuda.builtin.entities import HostOnly, Variable
-from ptxc.cuda.builtin.layout import align_of, has_defaults, size_of
+from ptxc.cuda.builtin.layout import align_of, has_defaults, layout_of, size_of
 from ptxc.cuda.builtin.refusal import Refusal, ill_formed, outside
 from ptxc.cuda.builtin.tokens import Token
 from ptxc.cuda.builtin.types import (
@@ -28,6 +28,7 @@ from ptxc.cuda.builtin.types import (
     FunctionType,
     Placeholder,
     Qualified,
+    Record,
     Reference,
     Type,
     is_scalar,
@@ -190,6 +191,20 @@ def _is_constant(cv: int) -> bool:
 
 def _is_unbounded(type: Type) -> bool:
     return isinstance(type, Array) and type.length is None
+
+
+def declare_anonymous(cx: Context, specifiers: syntax.Specifiers, base: Qualified) -> None:
+    """`union { ... };` makes a variable of each member."""
+    is_local = cx.scope.parent is not None and cx.scope.owner is None and not specifiers.words
+    if not (is_local and isinstance(base.type, Record) and base.type.is_union):
+        raise outside("an anonymous struct or union that is neither a member nor a local union")
+    whole = memory.allocate(cx, base.type)
+    for name, field in layout_of(base.type).by_name.items():
+        if field.bits or field.offset:
+            raise outside("an anonymous union with bit-fields or an anonymous struct in it")
+        cx.scope.declare(
+            specifiers.token.respelled("name", name), Variable(field.type, field.cv, whole.value, whole.align)
+        )
 
 
 def declare(
