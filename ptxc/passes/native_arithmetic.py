@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from ptxc.ir import BF16, F16, F32, F64, I16, I32, I64, Builder, Const, Function, Inst, Module, Value, floats, ops
 from ptxc.ir.floats import number_in
 from ptxc.ir.ops import FloatMode
@@ -10,7 +12,8 @@ from ptxc.options import Options
 from ptxc.targets import Target
 
 _SATURATING = {"fptosi.sat": ops.FPTOSI, "fptoui.sat": ops.FPTOUI}
-_EXTREMES = ("minimumnum", "maximumnum", "minimum", "maximum")
+_SKIPPING_NAN = ("minimumnum", "maximumnum")
+_EXTREMES = (*_SKIPPING_NAN, "minimum", "maximum")
 _SAFE_DIVIDEND_BITS = 22
 _SMALL_SPECIALS = ("tid.", "ntid.", "laneid", "warpid")
 
@@ -18,6 +21,8 @@ _SMALL_SPECIALS = ("tid.", "ntid.", "laneid", "warpid")
 def run(module: Module, target: Target, options: Options) -> None:
     for function in module.functions:
         rewrite(function, _EXPANSIONS)
+        if target.generation < 12:
+            rewrite(function, {ops.INTRINSIC: _quieten_extreme})
 
 
 def _hidden(b: Builder, value: Value) -> Value:
@@ -39,6 +44,19 @@ def _expand_intrinsic(b: Builder, inst: Inst) -> Value:
     if name == "amdgcn.rcp" and (number := number_in(inst.args[0])) and not 2.0**-126 <= abs(number) <= 2.0**126:
         return b.intrinsic(name, inst.type, _hidden(b, inst.args[0]))  # LLVM would fold it without flushing
     return inst
+
+
+def _quieten_extreme(b: Builder, inst: Inst) -> Value:
+    """Before gfx12 a signalling NaN wins a minimum or maximum. LLVM quietens operands, except where it merges two."""
+    if inst.attrs in _SKIPPING_NAN and inst.type.scalar is not F64:
+        inst.args = [arg if _is_quiet(arg) else b.intrinsic("canonicalize", arg.type, arg) for arg in inst.args]
+    return inst
+
+
+def _is_quiet(value: Value) -> bool:
+    if isinstance(value, Inst):
+        return value.op is ops.INTRINSIC and value.attrs in (*_SKIPPING_NAN, "canonicalize")
+    return (number := number_in(value)) is not None and not math.isnan(number)
 
 
 def _convert_to_integer(b: Builder, inst: Inst) -> Value:

@@ -18,6 +18,7 @@ def outcome(label, arch="gfx1200", **device_options):
 
 def misread(monkeypatch, opcode, word, instead):
     """The lowerings of this opcode see another modifier, or none."""
+    own_trials()  # made from the table while it is still right
     for form in FORMS[opcode]:
 
         def lower(b, m, *operands, right=form.lower):
