@@ -12,7 +12,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Container, Iterable
 
-from ptxc.ir import Block, Const, Inst, Space, Value, ops
+from ptxc.ir import Block, Const, Function, Inst, Space, Value, ops
 from ptxc.ir.graph import reachable
 from ptxc.passes.scheduling.addresses import origin
 from ptxc.passes.scheduling.flow import Flow, Loop
@@ -32,6 +32,12 @@ class Spread(enum.IntEnum):
     VARYING = 3
 
 
+def has_one_row(function: Function) -> bool:
+    """Whether it is a kernel that tells threads apart only by `tid.x`."""
+    names = {inst.attrs for inst in function.insts() if inst.op is ops.SPECIAL}
+    return function.is_kernel and names.isdisjoint(("tid.y", "tid.z"))
+
+
 class Divergence:
     def __init__(
         self,
@@ -41,8 +47,14 @@ class Divergence:
         *,
         rows_of_whole_groups: bool = False,
         never_gone: Container[Block] = (),
+        varying: Container[Value] = (),
+        asked: Iterable[Inst] = (),
     ) -> None:
-        """A thread that leaves from a block of `never_gone` still counts, for what it did there."""
+        """A thread that leaves from a block of `never_gone` still counts, for what it did there.
+
+        Arguments are the same for all threads, unless they are `varying`. `varies` knows the operands of the `asked`.
+        """
+        self._varying_arguments = varying
         self.kept = flow.reaching(relevant)
         self.apart: set[Block] = set()
         self.parted_by: dict[Block, Iterable[Block]] = {}  # each divergent branch, and what runs apart because of it
@@ -56,14 +68,17 @@ class Divergence:
         self._next: dict[int, list[int]] = {}
         self._divergent_loops: set[Loop] = set()
         branches = [block.insts[-1] for block in self.kept if len(self._following(flow.position[block])) > 1]
-        involved = reachable(branches, lambda inst: (arg for arg in inst.args if isinstance(arg, Inst)))
+        involved = reachable([*branches, *asked], lambda inst: (arg for arg in inst.args if isinstance(arg, Inst)))
         for inst in involved:
             for arg in inst.args:
                 self._users[arg].append(inst)
-        self._geometry = self._thread_indices(rows_of_whole_groups) if branches else {}
-        self._pending = list(involved)
+        self._geometry = self._thread_indices(rows_of_whole_groups) if involved else {}
+        # Operands first, since what is known of a sign would be lost on an operand that is not yet final.
+        insts = [inst for node in flow.order if isinstance(node, Block) for inst in node.insts if inst in involved]
+        self._ranks = {inst: rank for rank, inst in enumerate(insts)}
+        self._pending = list(range(len(insts)))
         while self._pending:
-            inst = self._pending.pop()
+            inst = insts[heapq.heappop(self._pending)]
             self._raise(inst, Spread.VARYING if inst in self._varying else self._derive(inst))
 
     def _thread_indices(self, rows_of_whole_groups: bool) -> dict[str, Spread]:
@@ -72,9 +87,7 @@ class Divergence:
             rows_of_whole_groups = function.required_block[0] % group == 0
             one_row = function.required_block[1:] == (1, 1)
         else:
-            names = {inst.attrs for inst in function.insts() if inst.op is ops.SPECIAL}
-            one_row = function.is_kernel and names.isdisjoint(("tid.y", "tid.z"))
-            rows_of_whole_groups &= one_row
+            one_row = has_one_row(function)
         rows = Spread.SAME if rows_of_whole_groups or one_row else Spread.VARYING
         return {
             "tid.x": Spread.LOW_BITS if rows_of_whole_groups or one_row else Spread.VARYING,
@@ -86,16 +99,22 @@ class Divergence:
 
     # Values
 
+    def varies(self, value: Value) -> bool:
+        return self._steps_left <= 0 or self._of(value) > Spread.SAME
+
     def _of(self, value: Value) -> Spread:
         if isinstance(value, Inst):
             return self._spreads.get(value, Spread.MULTIPLE)
+        if value in self._varying_arguments:
+            return Spread.VARYING
         is_multiple = isinstance(value, Const) and value.type.kind == "int" and value.bits % self._group == 0
         return Spread.MULTIPLE if is_multiple else Spread.SAME
 
     def _raise(self, inst: Inst, spread: Spread) -> None:
         if spread > self._of(inst):
             self._spreads[inst] = spread
-            self._pending += self._users[inst]
+            for user in self._users[inst]:
+                heapq.heappush(self._pending, self._ranks[user])
             if inst.op.is_terminator and spread > Spread.SAME:
                 self._part(self._flow.block_of[inst])
 
@@ -184,7 +203,8 @@ class Divergence:
         side that reaches it; one that two sides reach is a join, and counts as a side of its own."""
         if branch in self.parted_by:
             return
-        order, parted = self._flow.order, []
+        order = self._flow.order
+        parted: list[Block] = []
         frontier = list(self._following(self._flow.position[branch]))
         sides, joins = {position: position for position in frontier}, set()
         while len(frontier) > 1 and self._steps_left > 0:
@@ -237,8 +257,9 @@ class Divergence:
                     self._vary(user)
 
     def _vary(self, inst: Inst) -> None:
-        self._varying.add(inst)
-        self._pending.append(inst)
+        if inst in self._ranks and inst not in self._varying:
+            self._varying.add(inst)
+            heapq.heappush(self._pending, self._ranks[inst])
 
     def _give_up(self) -> None:
         self.apart.update(self.kept)

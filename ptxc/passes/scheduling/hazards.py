@@ -11,7 +11,7 @@ from ptxc.ir import Block, Function, Inst, Space, Value, ops
 from ptxc.ir.graph import reachable
 from ptxc.passes.scheduling.addresses import origin
 from ptxc.passes.scheduling.counted_barriers import barriers_in_software
-from ptxc.passes.scheduling.divergence import Divergence
+from ptxc.passes.scheduling.divergence import Divergence, has_one_row
 from ptxc.passes.scheduling.flow import Flow
 from ptxc.passes.scheduling.sites import MEETINGS, Sites, Use, is_counted
 from ptxc.passes.scheduling.waits import Wait, find_signals, find_waits
@@ -34,7 +34,9 @@ class Region(NamedTuple):
 class Hazards:
     """Of a flattened function."""
 
-    def __init__(self, function: Function, use: Use, sites: Sites, target: Target) -> None:
+    def __init__(self, function: Function, use: Use, sites: Sites, target: Target, *, whole_rows: bool = False) -> None:
+        """`whole_rows` is a promise that `ntid.x` is a multiple of the warp's size."""
+        self._whole_rows = whole_rows
         self.flow = Flow(function)
         self.barriers = dict.fromkeys(sites.blocks(function, Use.BARRIER))
         self._function = function
@@ -46,8 +48,8 @@ class Hazards:
         self.signals = find_signals(self.flow, sites, self.waits) if self.waits else {}
         has_counts = function.is_kernel and Use.COUNTED_BARRIER in use
         self._counted = barriers_in_software(function) if has_counts else set()
-        self._in_warps = list(self._at_warp_operations())
-        self.found = [*self._at_counted_barriers(), *self._at_barriers(), *self._in_warps, *self._in_waits()]
+        self.in_warps = list(self._at_warp_operations())
+        self.found = [*self._at_counted_barriers(), *self._at_barriers(), *self.in_warps, *self._in_waits()]
 
     # Barriers
 
@@ -102,7 +104,8 @@ class Hazards:
         kinds: dict[Block, Hashable] = {block: kind for block in self._warp_ops if (kind := _kind(block.insts[0]))}
         if not kinds:
             return
-        divergence = Divergence(self.flow, kinds, WARP_SIZE, rows_of_whole_groups=True)
+        whole_rows = self._whole_rows or has_one_row(self._function)
+        divergence = Divergence(self.flow, kinds, WARP_SIZE, rows_of_whole_groups=whole_rows)
         by_kind: dict[Hashable, list[Block]] = defaultdict(list)
         for block, kind in kinds.items():
             by_kind[kind].append(block)
@@ -216,7 +219,7 @@ class Hazards:
         # If a warp always yields as one, it is still in lockstep, and its own operations need no help.
         yields = (*barriers, *(wait.loop.header for wait in waits))
         splits_warps = len(sites) > len(barriers) and (
-            any(hazard.block in blocks for hazard in self._in_warps) or not self._warp_lockstep.apart.isdisjoint(yields)
+            any(hazard.block in blocks for hazard in self.in_warps) or not self._warp_lockstep.apart.isdisjoint(yields)
         )
         return Region(blocks, sites if splits_warps else barriers, waits, self._counted)
 

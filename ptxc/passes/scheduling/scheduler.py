@@ -6,21 +6,24 @@ from collections.abc import Iterator
 
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.catalog import target as codes
-from ptxc.ir import Function, Global, Inst, Module, ops
+from ptxc.ir import Builder, Function, Global, Inst, Module, ops
 from ptxc.ir.references import References
 from ptxc.passes.dead_code import remove_dead_code
 from ptxc.passes.scheduling.counted_barriers import new_storage
 from ptxc.passes.scheduling.demotion import demote
+from ptxc.passes.scheduling.divergence import has_one_row
 from ptxc.passes.scheduling.flatten import flattened
 from ptxc.passes.scheduling.flow import Flow
 from ptxc.passes.scheduling.hazards import Hazards, Region
+from ptxc.passes.scheduling.out_of_line import barriers_left_behind
 from ptxc.passes.scheduling.rounds import Rounds
 from ptxc.passes.scheduling.saved_values import Liveness
 from ptxc.passes.scheduling.sites import Sites, Use, is_counted
 from ptxc.passes.ssa import build_ssa
-from ptxc.targets import Target
+from ptxc.targets import WARP_SIZE, Target
 
 _OUT_OF_LINE = "a function that is recursive, called through a pointer, or too large to inline"
+_BY_DIFFERENT_PATHS = f"threads of one wave may synchronise by different paths through {_OUT_OF_LINE}"
 _HELP = "move the synchronisation into the kernel, or into a function that is called directly and without recursion"
 
 
@@ -33,13 +36,12 @@ class Scheduler:
         self._changed: dict[Function, Function] = {}
 
     def run(self) -> None:
-        pending = self._module.kernels
-        seen = set(pending)
-        for function in pending:
-            if self._needs_a_look(function):
-                callees = [callee for callee in self._treat(function) if callee not in seen]
-                pending += callees
-                seen.update(callees)
+        studied = self._study()
+        flows = {function: hazards.flow for function, hazards in studied.items()}
+        for function, barrier in barriers_left_behind(flows, self._sites, self._target.wave_size):
+            self._refuse(function, _BY_DIFFERENT_PATHS, barrier)
+        for function, hazards in studied.items():
+            self._treat(function, hazards)
         for function, copy in self._changed.items():  # only now, so that no scheduler is inlined into another
             function.blocks = copy.blocks
         if self._changed:
@@ -54,20 +56,45 @@ class Scheduler:
             return False
         return bool(use & Use.ANY)
 
-    def _treat(self, function: Function) -> dict[Function, None]:
-        """Gives the functions that it still calls."""
-        copy = flattened(function, self._sites)
-        callees = dict.fromkeys(self._callees(copy))
-        hazards = Hazards(copy, self._sites.of_function(function), self._sites, self._target)
+    def _study(self) -> dict[Function, Hazards]:
+        """The kernels, and the functions that their flattened copies still call."""
+        pending = self._module.kernels
+        seen, studied = set(pending), {}
+        for function in pending:
+            if self._needs_a_look(function):
+                copy, use = flattened(function, self._sites), self._sites.of_function(function)
+                hazards = Hazards(copy, use, self._sites, self._target)
+                callees = dict.fromkeys(self._callees(copy))
+                if hazards.found or callees or not function.is_kernel:  # keeping every copy would double the memory
+                    studied[function] = hazards
+                pending += [callee for callee in callees if callee not in seen]
+                seen.update(callees)
+        return studied
+
+    def _treat(self, function: Function, hazards: Hazards) -> None:
+        copy = hazards.flow.function
         if not function.is_kernel:
             self._refuse_what_needs_callers(function, hazards)
         if hazards.found and not self._refuse_calls(function, hazards, regions := hazards.regions()):
             first = hazards.found[0]
-            message = f"threads are scheduled in software: {first.reason}"
+            plain = self._body_for_whole_rows(function, hazards)
+            when = f" unless a block's width is a multiple of {WARP_SIZE}" if plain else ""
+            message = f"threads are scheduled in software{when}: {first.reason}"
             self._module.report(function, Diagnostic.at(codes.SOFTWARE_SCHEDULING, message, first.inst.span))
+            slots = copy.blocks[0].insts[:-1]
             self._schedule(hazards.flow, regions)
+            if plain:
+                _add_body_for_whole_rows(copy, plain, slots)
             self._changed[function] = copy
-        return callees
+
+    def _body_for_whole_rows(self, function: Function, hazards: Hazards) -> Function | None:
+        """A kernel that gives each row of its block a task needs no help if a row is made of whole warps."""
+        if not function.is_kernel or function.required_block or len(hazards.in_warps) < len(hazards.found):
+            return None
+        if has_one_row(hazards.flow.function):
+            return None
+        plain, use = flattened(function, self._sites), self._sites.of_function(function)
+        return None if Hazards(plain, use, self._sites, self._target, whole_rows=True).found else plain
 
     def _schedule(self, flow: Flow, regions: list[Region]) -> None:
         if regions[0].counted and self._barrier_storage is None:
@@ -104,10 +131,19 @@ class Scheduler:
         blocks += [block for region in regions for block in region.blocks if block in hazards.barriers]
         calls = [site for block in blocks if (site := block.insts[0]).op is ops.CALL and self._sites.is_site(site)]
         for call in calls[:1]:
-            self._refuse(
-                function, f"threads of one wave may synchronise by different paths through {_OUT_OF_LINE}", call
-            )
+            self._refuse(function, _BY_DIFFERENT_PATHS, call)
         return bool(calls)
 
     def _refuse(self, function: Function, message: str, inst: Inst) -> None:
         self._module.report(function, Diagnostic.at(codes.SYNCHRONISATION, message, inst.span, help=_HELP))
+
+
+def _add_body_for_whole_rows(scheduled: Function, plain: Function, slots: list[Inst]) -> None:
+    """Both are flattened copies of one kernel. They come to share `slots`, the allocas that the first began with."""
+    entry, (*own_slots, plain_start) = scheduled.blocks[0], plain.blocks[0].insts
+    plain.blocks[0].insts = [plain_start]
+    plain.replace_uses(dict(zip(own_slots, slots, strict=True)))
+    scheduled_start, entry.insts = entry.successors[0], slots
+    b = Builder(scheduled, entry)
+    b.branch(b.icmp("eq", b.and_(b.special("ntid.x"), WARP_SIZE - 1), 0), plain.blocks[0], scheduled_start)
+    scheduled.blocks += plain.blocks

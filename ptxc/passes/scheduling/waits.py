@@ -1,12 +1,14 @@
 """Loops that may wait for another thread's write, and the writes that may end such a wait.
 
 A loop waits if leaving it depends on memory that it reads afresh each time. Loops that are known to end by themselves
-are then taken out: the retry loop around a compare-and-swap, a bounded search, and drawing work from a counter.
+are then taken out: the retry loop around a compare-and-swap, a bounded search, counting up to a limit in memory, and
+drawing work from a counter.
 """
 
 from __future__ import annotations
 
 import functools
+from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator
 from typing import NamedTuple
 
@@ -68,6 +70,15 @@ def _bits_of(value: Value) -> Value:
     return value
 
 
+def _test_of(block: Block) -> tuple[Inst | None, bool]:
+    """What the block branches on, and whether that is negated."""
+    branch = block.insts[-1]
+    test, negated = branch.args[0] if branch.op is ops.BRANCH else None, False
+    while isinstance(test, Inst) and test.op is ops.XOR and isinstance(flip := test.args[1], Const):
+        test, negated = test.args[0], negated ^ bool(flip.bits)
+    return test if isinstance(test, Inst) else None, negated
+
+
 class _LoopStudy:
     def __init__(self, flow: Flow, sites: Sites, loop: Loop, resets: Callable[[], set[Origin]]) -> None:
         self._resets = resets
@@ -85,7 +96,7 @@ class _LoopStudy:
         exiting = dict.fromkeys(block for block, _ in self._loop.exits())
         if not exiting:  # a server loop: whatever it polls decides what it does
             exiting = {block: None for block in self._loop.blocks if len(block.successors) > 1}
-        causes = self._causes(block.insts[-1] for block in exiting)
+        causes = self._causes(block.insts[-1] for block in exiting if not self._counts_to_a_limit(block))
         polls = [inst for inst in causes if self._is_poll(inst)]
         if not polls or not self._can_repeat(barriers):
             return None
@@ -116,6 +127,26 @@ class _LoopStudy:
         causes = self._causes(block.insts[-1:])
         return self._runs_every_time(block) and self._changes(causes) and not any(map(self._is_poll, causes))
 
+    def _counts_to_a_limit(self, block: Block) -> bool:
+        """As in `for (i = 0; i < *size; i += step)`, which ends even if memory stays as it is."""
+        test, negated = _test_of(block)
+        if test is None or test.op is not ops.ICMP or test.attrs in ("eq", "ne") or not self._runs_every_time(block):
+            return False
+        stays_if_true = (block.successors[0] in self._loop.blocks) ^ negated
+        smaller, limit = test.args if (test.attrs[1] == "l") == stays_if_true else test.args[::-1]
+        return self._only_grows(_bits_of(smaller)) and not self._changes(self._causes([limit]))
+
+    def _only_grows(self, value: Value) -> bool:
+        for phi in self._loop.header.phis:
+            grown, *others = set(self._carried(phi))
+            if not others and value in (phi, grown) and isinstance(grown, Inst) and grown.op is ops.ADD:
+                step = grown.args[grown.args[0] is phi]
+                return phi in grown.args and (step.signed > 0 if isinstance(step, Const) else step not in self._inside)
+        return False
+
+    def _carried(self, phi: Inst) -> list[Value]:
+        return [arg for arg, source in zip(phi.args, phi.blocks, strict=True) if source in self._loop.blocks]
+
     def _runs_every_time(self, block: Block) -> bool:
         return block is self._loop.header or all(self._flow.dominators.dominates(block, end) for end in self._latches)
 
@@ -128,11 +159,7 @@ class _LoopStudy:
         yield from (arg for arg in inst.args if isinstance(arg, Inst) and arg in self._inside)
         block = self._flow.block_of[inst]
         if inst.op is ops.PHI:
-            if (
-                len({arg for arg, source in zip(inst.args, inst.blocks, strict=True) if source in self._loop.blocks})
-                > 1
-            ):
-                yield from self._branches_before(block)
+            yield from self._branches_choosing(inst, block)
         elif (inst.op.is_terminator or inst.op is ops.STORE) and not self._runs_every_time(block):
             yield from self._branches_before(block)
         if inst.op in (ops.LOAD, ops.ORDERED_LOAD) and self._local_stores and self._may_be_local(inst):
@@ -153,6 +180,22 @@ class _LoopStudy:
             self._deciders[block] = [source.insts[-1] for source in reachable(sources(block), sources)]
         return self._deciders[block]
 
+    def _branches_choosing(self, phi: Inst, block: Block) -> list[Inst]:
+        """Those from which more than one of the phi's operands can be reached."""
+        if len(set(self._carried(phi))) < 2:
+            return []
+        sources, inside = self._flow.predecessors, self._loop.blocks
+        branches = self._branches_before(block)
+        between = {self._flow.block_of[branch] for branch in branches}
+        choices: dict[Block, set[Value]] = defaultdict(set)
+        pending = [(source, arg) for arg, source in zip(phi.args, phi.blocks, strict=True) if source in inside]
+        while pending:
+            at, arg = pending.pop()
+            if at in between and arg not in choices[at] and len(choices[at]) < 2:
+                choices[at].add(arg)
+                pending += [(source, arg) for source in (() if at is block else sources[at])]
+        return [branch for branch in branches if len(choices[self._flow.block_of[branch]]) > 1]
+
     # Progress
 
     def _can_repeat(self, barriers: Container[Block]) -> bool:
@@ -167,26 +210,46 @@ class _LoopStudy:
 
     def _after_losing_a_race(self, block: Block) -> Block | None:
         """Where the block goes if a compare-and-swap did not find the value that the thread had last seen there."""
-        branch = block.insts[-1]
-        test, negated = branch.args[0] if branch.op is ops.BRANCH else None, False
-        while isinstance(test, Inst) and test.op is ops.XOR and isinstance(flip := test.args[1], Const):
-            test, negated = test.args[0], negated ^ bool(flip.bits)
-        if not isinstance(test, Inst) or test.op not in (ops.ICMP, ops.FCMP) or test.attrs[-2:] not in ("eq", "ne"):
+        test, negated = _test_of(block)
+        if test is None or test.op not in (ops.ICMP, ops.FCMP) or test.attrs[-2:] not in ("eq", "ne"):
             return None
         for swap, expected in (map(_bits_of, test.args), map(_bits_of, test.args[::-1])):
             if not isinstance(swap, Inst) or swap.op is not ops.ATOMIC or swap.attrs.operation != "cas":
                 continue
-            if _bits_of(swap.args[1]) is expected and self._is_latest(expected, swap):
-                return branch.blocks[test.attrs.endswith("eq") ^ negated]
+            lost: Block = block.successors[test.attrs.endswith("eq") ^ negated]
+            if _bits_of(swap.args[1]) is expected and self._is_latest(expected, swap, (block, lost)):
+                return lost
         return None
 
-    def _is_latest(self, value: Value, swap: Inst) -> bool:
+    def _is_latest(self, value: Value, swap: Inst, lost: tuple[Block, Block]) -> bool:
         if not isinstance(value, Inst) or value not in self._inside:
             return False
-        if value.op is ops.PHI:
-            carried = [_bits_of(a) for a, at in zip(value.args, value.blocks, strict=True) if at in self._loop.blocks]
-            return all(arg is swap or self._is_read(arg) for arg in carried)
-        return self._is_read(value)
+        if value not in self._loop.header.phis:
+            return self._is_read(value)
+        header, inside = self._loop.header, self._loop.blocks
+
+        def onward(block: Block) -> Iterable[Block]:
+            return () if block is header else filter(inside.__contains__, block.successors)
+
+        after_loss = {(block, target) for block in reachable(lost[1:], onward) for target in onward(block)} | {lost}
+        everywhere = {(block, target) for block in inside for target in block.successors}
+        # A turn that tries another word instead may leave the value as it is.
+        values = (self._next_values(value, everywhere) - {value}) | self._next_values(value, after_loss)
+        return all(each is swap or self._is_read(each) for each in values)
+
+    def _next_values(self, phi: Inst, edges: Container[tuple[Block, Block]]) -> set[Value]:
+        """What a phi may become by way of these edges."""
+        block_of = self._flow.block_of
+
+        def operands(join: Inst) -> list[Value]:
+            incoming = zip(join.args, join.blocks, strict=True)
+            return [_bits_of(arg) for arg, source in incoming if (source, block_of[join]) in edges]
+
+        def earlier(value: Value) -> list[Value]:
+            is_join = isinstance(value, Inst) and value.op is ops.PHI and block_of[value] is not self._loop.header
+            return operands(value) if isinstance(value, Inst) and is_join and value is not phi else []
+
+        return {value for value in reachable(operands(phi), earlier) if not earlier(value)}
 
     def _is_read(self, value: Value) -> bool:
         is_load = isinstance(value, Inst) and value in self._inside and value.op in (ops.LOAD, ops.ORDERED_LOAD)

@@ -1,0 +1,23 @@
+"""Running kernels whose threads depend on each other."""
+
+import numpy as np
+
+import ptxc
+
+SEEDS = (0, 1)  # waves in step, and running ahead of each other
+
+
+def compiled(text, arch, **options):
+    return ptxc.compile(text, arch=arch, lang="ptx", **options)
+
+
+def is_scheduled(code):
+    return any(note.code == "T0006" for note in code.diagnostics)
+
+
+def words_after(code, words, *, block=None, seed=0):
+    """`words` may be a count, for each thread's index."""
+    device = ptxc.open_device(f"sim:{code.arch}", seed=seed)
+    data = device.to_device(np.array(range(words) if isinstance(words, int) else words, np.uint32))
+    device.load(code).kernel("k").launch(1, block or len(data.numpy()), [data])
+    return data.numpy().tolist()
