@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from ptxc.cuda.builtin import constants, syntax, templates, type_names, variables
+from typing import NoReturn
+
+from ptxc.cuda.builtin import constants, expressions, syntax, templates, type_names, variables
 from ptxc.cuda.builtin.context import Context
 from ptxc.cuda.builtin.entities import Body, Function, Heading, HostOnly, Template
 from ptxc.cuda.builtin.refusal import Refusal, ill_formed, outside, undeclared
@@ -50,11 +52,21 @@ def _is_function(declarator: syntax.Declarator) -> bool:
     return bool(declarator.steps) and isinstance(declarator.steps[-1], syntax.Signature)
 
 
+def _refuse_shape(cx: Context, node: syntax.Declaration, shape: str) -> NoReturn:
+    """With a type that is not known, `f(Type *p)` reads as a variable. Then that name is what to report."""
+    for declarator in node.declarators:
+        if isinstance(given := declarator.initializer, syntax.Parentheses) and isinstance(
+            given.items[0], syntax.Binary | syntax.Name
+        ):
+            expressions.operand(cx.aside(), given.items[0])
+    raise outside(shape)
+
+
 def _declarators(cx: Context, node: syntax.Declaration, body: Body | None, has_c_linkage: bool) -> None:
     specifiers = node.specifiers
     is_typedef = "typedef" in specifiers.words
     if body and (is_typedef or len(node.declarators) != 1 or not _is_function(node.declarators[0])):
-        raise outside("a declaration of this shape")
+        _refuse_shape(cx, node, "a declaration of this shape")
     base = type_names.specified(cx, specifiers, stands_alone=not node.declarators)
     if not node.declarators:
         type_names.check_attributes(specifiers.attributes)
@@ -132,7 +144,7 @@ def _function(cx: Context, heading: Heading, has_c_linkage: bool) -> None:
 def _template(cx: Context, node: syntax.Template, body: Body | None) -> None:
     specifiers, declarators = node.declaration.specifiers, node.declaration.declarators
     if len(declarators) != 1 or not _is_function(declarators[0]) or (name := declarators[0].name) is None:
-        raise outside("templates of anything but functions")
+        _refuse_shape(cx, node.declaration, "templates of anything but functions")
     heading = Heading(name, specifiers, declarators[0], cx.scope, body, node.parameters or ())
     try:
         if node.parameters:

@@ -10,7 +10,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ptxc.cuda.builtin.refusal import Refusal
+from ptxc.cuda.builtin.refusal import Refusal, outside
 from ptxc.cuda.builtin.tokens import Token
 from ptxc.diagnostics.catalog import cuda_subset as codes
 
@@ -120,8 +120,10 @@ def _opened_namespaces(tokens: list[Token], index: int) -> tuple[tuple[str, ...]
     start = end = index + is_inline + 1
     while end < len(tokens) and (tokens[end].kind == "name" or tokens[end].text == "::"):
         end += 1
-    if _texts(tokens, end, 1) != ["{"]:
+    if _texts(tokens, end, 1) == ["="]:
         return None
+    if _texts(tokens, end, 1) != ["{"]:
+        raise outside("this form of namespace", tokens[index])
     names = ["inline " * is_inline + token.text for token in tokens[start:end:2]]
     return tuple(names or [""]), end + 1
 
@@ -137,13 +139,22 @@ def _extent(tokens: list[Token], start: int, closer_of: dict[int, int]) -> tuple
         # Braces that go on with `,` or `{` are in a constructor's list of initialisers.
         if text == "{" and _texts(tokens, after, 1) not in ([","], ["{"]) and function_name(outer):
             return outer, index, after
-        if text == "(" and _texts(tokens, index + 1, 1) in (["*"], ["&"]):
-            outer += [token for token in tokens[index + 1 : after] if token.kind == "name"][-1:]
-            outer.append(tokens[after - 1])
+        if text == "(" and (inner := _nested_declarator(tokens, index, after, outer)):
+            outer += inner
         elif tokens[index].kind != "directive":
             outer.append(tokens[index])
         index = after
     raise Refusal(codes.SYNTAX, "expected `;` after this", tokens[index - 1])
+
+
+def _nested_declarator(tokens: list[Token], start: int, after: int, outer: list[Token]) -> list[Token]:
+    """What stands for the parentheses of `(*name)[4]`, `(*name(int))(int)` or `(name)(int)` among the outer tokens."""
+    if tokens[start + 1].text in ("*", "&"):
+        end = next(index for index in range(start + 1, after) if tokens[index].text in ("(", "[", ")"))
+        name = [token for token in tokens[start + 1 : end] if token.kind == "name"][-1:]
+        return [*name, tokens[end if tokens[end].text == "(" else after - 1]]
+    is_bare_name = after == start + 3 and tokens[start + 1].kind == "name" and _texts(tokens, after, 1) == ["("]
+    return [tokens[start + 1]] if is_bare_name and outer and outer[-1].text not in _TAKE_PARENTHESES else []
 
 
 def function_name(outer: list[Token]) -> Token | None:

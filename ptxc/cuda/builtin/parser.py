@@ -168,7 +168,8 @@ class _Parse:
         token.known, token.type, last = self._known[-1][-1], "NAME", self._last()
         if self._tag_depth == len(self._brackets) or (last == "using" and self._peek() == "="):
             self._tag_depth, token.type = None, "TAG"
-            if not token.path:
+            is_mention = last in ("struct", "union", "enum") and self._peek() not in ("{", ";", ":")
+            if not token.path and not (is_mention and self._meaning(token) == "value"):
                 token.known[token.text] = "type"
         elif last not in (".", "->") or self._accepts("TYPE_WORD"):
             meaning = self._meaning(token)
@@ -226,6 +227,8 @@ class _Parse:
             return None
         elif text in CLOSERS:
             is_record = text == "{" and self._record_depth == len(brackets) and self._accepts("OPEN_BRACE")
+            if text == "{" and not is_record and brackets[-1:] == ["struct"] and self._last() == ")":
+                raise outside("member functions", token)
             brackets.append("struct" if is_record and self._fed[-1].type not in ("NAME", "EQUALS") else text)
             if text == "{":
                 self._known.append([{}])
