@@ -11,7 +11,7 @@ _NAMES_SHOWN = 12
 
 
 def select_kernels(kernels: Mapping[str, str | None], wanted: Sequence[str]) -> set[str]:
-    """The symbols that the names stand for; all of them for no names. `kernels` has source names where it knows them."""
+    """The symbols that the names stand for; all of them for no names. `kernels` has source names where known."""
     if not wanted:
         return set(kernels)
     from ptxc.demangle import find_symbol, source_name

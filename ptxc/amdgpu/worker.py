@@ -16,6 +16,8 @@ import threading
 import time
 from typing import IO, Any
 
+# On gfx11, LLVM 22 allocates halves of registers by default, and can crash on a copy between a half and a whole one.
+_FEATURES = "-real-true16"
 _TRIPLE = "amdgcn-amd-amdhsa"
 _OPTIONS = (
     # A wave combines its atomics on one address in a few steps across lanes, not in a loop with a turn for each lane.
@@ -59,9 +61,8 @@ def _llvm() -> Any:
 
 @functools.cache
 def _machine(arch: str, level: int) -> Any:
-    return (
-        _llvm().Target.from_triple(_TRIPLE).create_target_machine(cpu=arch, opt=level, reloc="pic", codemodel="small")
-    )
+    target = _llvm().Target.from_triple(_TRIPLE)
+    return target.create_target_machine(cpu=arch, features=_FEATURES, opt=level, reloc="pic", codemodel="small")
 
 
 def generate(text: str, arch: str, level: int, output: str) -> bytes:

@@ -1,4 +1,4 @@
-"""A typed SSA form for what LLVM cannot know: warps, predication, state spaces, rounding and which integers are pointers.
+"""Typed SSA for what LLVM cannot know: warps, predication, state spaces, rounding and which integers are pointers.
 
 Front ends write to `Variable`s and may guard instructions. The first passes remove both, which leaves plain SSA.
 """

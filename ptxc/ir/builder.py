@@ -190,9 +190,9 @@ class Builder:
         return self.emit(ops.PTRADD, base.type, [base, offset], "inbounds" if inbounds else None)
 
     def cast_space(self, address: Value, space: Space) -> Value:
-        if isinstance(address, Inst) and address.op is ops.CAST_SPACE and address.args[0].type.space is space:
-            if address.type.space is Space.GENERIC:
-                return address.args[0]
+        source = address.args[0] if isinstance(address, Inst) and address.op is ops.CAST_SPACE else None
+        if source and source.type.space is space and address.type.space is Space.GENERIC:
+            return source
         return self.cast(ops.CAST_SPACE, address, pointer(space))
 
     def load(self, type: Type, address: Value, access: Access | None = None) -> Value:

@@ -1,4 +1,4 @@
-"""Integer operations on constants. Folding them as they are built keeps the guards of literal operands out of the IR."""
+"""Integer operations on constants. Folding them when built keeps the guards of literal operands out of the IR."""
 
 from __future__ import annotations
 

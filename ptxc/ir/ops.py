@@ -163,7 +163,7 @@ WARP_SYNC = Op("warp_sync", "i32 -> void", _SYNCHRONISES)
 # Number, thread count (0 for the whole block), predicate. A reduction gives an i32.
 BARRIER = Op("barrier", "i32 i32 i1 -> any", _SYNCHRONISES, attrs=Barrier)
 
-# A tile is a matrix of 8 rows of 4 words, in one register: lane 4g + t has word t of row g. Words are i32, or i64 for f64.
+# A tile is 8 rows of 4 words, in one register: lane 4g + t has word t of row g. Words are i32, or i64 for f64.
 # The operands of a 16 x 8 product are as PTX's `mma` lists them: 2n tiles of A, n of B, then C. It gives an array.
 MMA = Op("mma", "... -> any", Effect.CONVERGENT, attrs=Product)
 # An array of tiles, from a base and a stride in bytes. With no stride, lane 8i + r points at row r of tile i.

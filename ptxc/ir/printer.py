@@ -62,7 +62,7 @@ class _Printer:
         self._line(f"variable {variable.type} {_name(variable)}{fields}", variable.span)
         for offset, symbol, addend, generic in variable.relocations:
             self.lines.append(
-                f"  address {_name(symbol)}{_fields(dict(offset=offset, addend=addend, generic=generic))}"
+                f"  address {_name(symbol)}{_fields({'offset': offset, 'addend': addend, 'generic': generic})}"
             )
 
     def function(self, function: Function) -> None:

@@ -1,4 +1,4 @@
-"""Values, instructions and blocks. There are no use lists: a pass collects replacements and applies them in one sweep."""
+"""Values, instructions and blocks. There are no use lists: a pass collects replacements and applies them at once."""
 
 from __future__ import annotations
 
@@ -77,7 +77,7 @@ class Variable(Value):
 
 
 class Inst(Value):
-    """An operation and its result. `blocks` are a terminator's successors, or where each argument of a phi comes from."""
+    """An operation and its result. `blocks` are a terminator's successors, or where a phi's arguments come from."""
 
     __slots__ = ("args", "attrs", "blocks", "guard", "op", "span")
 

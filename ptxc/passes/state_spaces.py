@@ -1,4 +1,4 @@
-"""`isspacep`. AMD's generic space has windows for shared and local memory; constant memory is ordinary global memory."""
+"""`isspacep`. AMD's generic space has windows for shared and local memory; constant memory is global memory."""
 
 from __future__ import annotations
 

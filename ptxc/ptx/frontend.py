@@ -147,7 +147,7 @@ class _Linker:
             self._module.report(symbol, diagnostic)
 
     def find(self, unit: Unit, name: str) -> Meaning | None:
-        """What a module-level name means in this file. An error here has no place: the user of the name gives it one."""
+        """What a module-level name means in this file. An error here has no place: the name's user gives it one."""
         item = unit.items.get(unit.aliases.get(name, name))
         if item is None:
             return None

@@ -1,4 +1,4 @@
-"""PTX text to `syntax` nodes. Lark calls the transformer as it reduces, so no parse tree is built, and nothing recurses."""
+"""PTX text to `syntax` nodes. Lark calls the transformer as it reduces, so no tree is built, and nothing recurses."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Matrices to and from a warp's registers, by the formulas of the PTX manual, and kernels that run matrix instructions."""
+"""Matrices to and from a warp's registers, by the PTX manual's formulas, and kernels that run matrix instructions."""
 
 import re
 

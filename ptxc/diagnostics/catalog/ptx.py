@@ -7,7 +7,7 @@ BAD_CONSTANT = Code(
     "P0102",
     Kind.INVALID,
     "bad constant",
-    "A literal does not fit 64 bits, or a constant expression divides by zero or applies an operator to the wrong type.",
+    "A literal exceeds 64 bits, or a constant expression divides by zero or applies an operator to the wrong type.",
 )
 BAD_HEADER = Code(
     "P0103",
@@ -55,7 +55,7 @@ UNSUPPORTED_INSTRUCTION = Code(
     "P0206",
     Kind.UNSUPPORTED,
     "unsupported instruction",
-    "This is PTX, but ptxc has no faithful translation for it. `--kernel` and `--keep-going` compile the other kernels.",
+    "This is PTX, but ptxc has no faithful translation for it. `--kernel` and `--keep-going` compile other kernels.",
 )
 
 UNDEFINED = Code(
@@ -135,6 +135,6 @@ ONE_SM = Code(
     "P0408",
     Kind.WARNING,
     "%smid is always 0",
-    "ptxc presents the GPU as one multiprocessor: `%smid` is 0 and `%nsmid` is 1. A kernel that only indexes by them is "
-    "right; one that expects every multiprocessor of the host's count to get a block is not.",
+    "ptxc presents the GPU as one multiprocessor: `%smid` is 0 and `%nsmid` is 1. A kernel that only indexes by them "
+    "is right; one that expects every multiprocessor of the host's count to get a block is not.",
 )

@@ -12,7 +12,7 @@ LOCAL_MEMORY = Code(
     "T0002",
     Kind.UNSUPPORTED,
     "too much local memory",
-    "A thread's local arrays, spills and stack must fit the target's scratch limit. Move large arrays to global memory.",
+    "A thread's local arrays, spills and stack must fit the scratch limit. Move large arrays to global memory.",
 )
 BLOCK_SIZE = Code(
     "T0003",

@@ -67,7 +67,8 @@ def _memory_type(m: Modifiers, count: int) -> Type:
 
 
 @form(
-    "ld{.mmio}{.ORDER}{.SCOPE}{.SPACE}{.CACHE}{.nc}{.L1}{.L2}{.L2::cache_hint}{.PREFETCH}{.V}.T d+*V = [a], policy:b64?",
+    "ld{.mmio}{.ORDER}{.SCOPE}{.SPACE}{.CACHE}{.nc}{.L1}{.L2}{.L2::cache_hint}{.PREFETCH}{.V}.T "
+    "d+*V = [a], policy:b64?",
     valid=_is_valid_access,
     ORDER="weak volatile relaxed acquire",
     SPACE="global shared shared::cta local const",
