@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Sequence
 
-from ptxc.cuda.compiler import LANGUAGE, fixed_arguments, run_clang
+from ptxc.cuda.compiler import LANGUAGE, PTX_VERSION, fixed_arguments, ptx_from_llvm, run_clang
 from ptxc.cuda.messages import DamagedHeader
 from ptxc.cuda.precompiled import PRELUDE, precompiled_prelude
 from ptxc.diagnostics import Source
@@ -48,6 +48,8 @@ _MAY_USE_LIBRARY = re.compile(r'\bstd\b|#\s*include\s*(?:"|<(?!cuda|cooperative_
 _PERHAPS_PRIVATE = re.compile(
     r"\.(?:visible|weak) (?P<kind>\.(?:entry|global|const) (?:[.\d]\w* )*)(?P<symbol>_Z[\w$]*(?:L\d|_GLOBAL__N)[\w$]*)"
 )
+_NARROW_IN_PTX = re.compile(r"\tcvt\.rzi(?:\.ftz)?\.[su]16\.f(?:32|64) \t")
+_NARROW_IN_LLVM = re.compile(r"^  %(\S+) = (fpto[su]i (?:float|double) \S+) to (i8|i16)\b(.*)$", re.MULTILINE)
 _MANGLED = re.compile(r"\b_Z[\w$]+")
 # The bundled libc++ has no `__config_site`: its build settings come as macros.
 _LIBRARY_SETTINGS = (
@@ -114,8 +116,21 @@ def _compile_with_library(source: Source, job: Job) -> str:
 
 
 def _compile(source: Source, job: Job, library: Sequence[str]) -> str:
+    """nvcc converts a float to a char or short by way of an int, so a value out of range wraps.
+
+    LLVM assumes that it fits, and an `unsigned char` could hold 256. Only LLVM's text shows the narrow type.
+    """
+    ptx = _run(source, job, library)
+    if not _NARROW_IN_PTX.search(ptx):
+        return ptx
+    llvm = _run(source, job, [*library, "-emit-llvm"])
+    llvm = _NARROW_IN_LLVM.sub(r"  %wide.\1 = \2 to i32\4\n  %\1 = trunc i32 %wide.\1 to \3\4", llvm)
+    return ptx_from_llvm(llvm, [*PTX_VERSION, *_code_arguments(job.options)], source, job)
+
+
+def _run(source: Source, job: Job, further: Sequence[str]) -> str:
     arguments = _arguments(job.options)
-    output = ["-include", "assert.h", *library]  # assert.h is read again, in case -D has set NDEBUG
+    output = ["-include", "assert.h", *further]  # assert.h is read again, in case -D has set NDEBUG
     if header := precompiled_prelude([*fixed_arguments(job.options), *arguments], job):
         try:
             return run_clang([*arguments, "-include-pch", header, *output], source, job)
@@ -126,9 +141,15 @@ def _compile(source: Source, job: Job, library: Sequence[str]) -> str:
 
 
 def _arguments(options: Options) -> list[str]:
-    arguments = [*LANGUAGE, *_LENIENCE, *_COMPLEX, *_MANGLING, *_OPTIMISER, *_LINE_TABLES]
-    arguments += ["-target-cpu", "sm_90" if options.cuda_arch >= 900 else "sm_80"]
-    arguments += [f"-ffp-contract={'fast' if options.fmad else 'off'}", *(_FAST_MATH if options.fast_math else ())]
+    arguments = [*LANGUAGE, *_LENIENCE, *_COMPLEX, *_MANGLING, *_code_arguments(options)]
     for folder in _SYSTEM_HEADERS:
         arguments += ["-isystem", os.path.join(zig_folder(), "lib", *folder.split("/"))]
     return arguments + [f"-D{setting}" for setting in _LIBRARY_SETTINGS]
+
+
+def _code_arguments(options: Options) -> list[str]:
+    return [
+        *(*_OPTIMISER, *_LINE_TABLES, "-target-cpu", "sm_90" if options.cuda_arch >= 900 else "sm_80"),
+        f"-ffp-contract={'fast' if options.fmad else 'off'}",
+        *(_FAST_MATH if options.fast_math else ()),
+    ]

@@ -21,10 +21,11 @@ from ptxc.toolchain import zig_folder
 
 __all__ = ["INCLUDE_FOLDER", "LANGUAGE", "run_clang", "user_path"]
 
+PTX_VERSION = ("-target-feature", "+ptx88")
 # Host code is read as it would be on x86-64 Linux, whatever the machine, so that a source means one thing everywhere.
 LANGUAGE = (
     *("-x", "cuda", "-fcuda-is-device", "-aux-triple", "x86_64-unknown-linux-gnu", "-aux-target-cpu", "x86-64"),
-    *("-target-feature", "+ptx88", "-fgnuc-version=4.2.1", "-fcxx-exceptions", "-fexceptions"),
+    *(*PTX_VERSION, "-fgnuc-version=4.2.1", "-fcxx-exceptions", "-fexceptions"),
     *("-fno-threadsafe-statics", "-fcuda-allow-variadic-functions"),
 )
 _COMMON = (
@@ -38,18 +39,18 @@ _MAKE_WORD = re.compile(r"(?:\\[ #]|[^\s])+")
 
 
 def run_clang(arguments: Sequence[str], source: Source, job: Job) -> str:
-    """What clang writes for this source: PTX, or with `-E` the preprocessed text.
+    """What clang writes for this source: PTX, with `-E` the preprocessed text, or with `-emit-llvm` LLVM's.
 
     The user's files that it included join `job.dependencies`.
     """
-    command = [*fixed_arguments(job.options), *_user_arguments(job), *(word for word in arguments if word != "-E")]
+    action = next((word for word in arguments if word in ("-E", "-emit-llvm")), "-S")
+    command = [*fixed_arguments(job.options), *_user_arguments(job), *(word for word in arguments if word != action)]
     given = Input(line_directive(source.name) + source.text, source_folder(source))
-    compiles = "-E" not in arguments
-    guard = Guard(command, given, source, job, compiles=compiles)
+    guard = Guard(command, given, source, job, compiles=action != "-E")
     with processes.scratch_folder() as scratch:
         output, included = os.path.join(scratch, "output"), os.path.join(scratch, "included")
         files = ["-dependency-file", included, "-sys-header-deps", "-MT", "output", "-o", output, "-"]
-        outcome = execute([*command, "-S" if compiles else "-E", *files], given, job, guard.must_stop)
+        outcome = execute([*command, action, *files], given, job, guard.must_stop)
         if outcome.was_stopped:
             raise guard.error()
         if "-include-pch" in arguments and (outcome.status not in (0, 1) or _ABOUT_HEADER.search(outcome.messages)):
@@ -58,6 +59,17 @@ def run_clang(arguments: Sequence[str], source: Source, job: Job) -> str:
             raise _failure(outcome, source)
         read = (user_path(name, source) for name in prerequisites(read_output(included)))
         job.dependencies += [path for path in read if path != source.name and not path.startswith(_own_folders())]
+        return read_output(output)
+
+
+def ptx_from_llvm(llvm: str, arguments: Sequence[str], source: Source, job: Job) -> str:
+    """The rest of a compilation that `-emit-llvm` stopped."""
+    with processes.scratch_folder() as scratch:
+        output = os.path.join(scratch, "output")
+        command = [*_COMMON, *arguments, "-x", "ir", "-disable-llvm-passes", "-S", "-o", output, "-"]
+        outcome = execute(command, Input(llvm), job)
+        if outcome.status:
+            raise _failure(outcome, source)
         return read_output(output)
 
 

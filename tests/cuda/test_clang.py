@@ -148,6 +148,18 @@ def test_fmad_decides_on_contraction():
     assert [program(source, fmad=fmad).run("k", operands)[0][0] for fmad in (True, False)] == [2**-24, 0]
 
 
+@pytest.mark.parametrize("options", [{}, {"fast_math": True}, {"frontend": "builtin"}], ids=str)
+def test_a_float_beyond_a_narrow_type_wraps_as_under_nvcc(options):
+    source = """__global__ void k(float *x, int *out) {
+        out[0] = (unsigned char)x[0], out[1] = (signed char)x[1], out[2] = (short)(double)x[2];
+        out[3] = (unsigned short)x[3], x[4] = x[4] * x[4] - 1.00048828125f;
+    }"""
+    operands = np.array([256.5, -200, 40000, 70000, 1 + 2**-12], np.float32)
+    operands, converted = program(source, **options).run("k", operands, np.zeros(4, np.int32))
+    assert converted.tolist() == [0, 56, 40000 - 65536, 70000 - 65536]
+    assert operands[4] == 2**-24  # still contracted
+
+
 def test_linked_files_share_what_is_external_and_keep_what_is_static(tmp_path):
     shared = """
     namespace { struct Own { static constexpr int value = %d; }; }

@@ -116,7 +116,7 @@ class coalesced_group : public __ptxc::warp_group<coalesced_group> {
     __PTXC_METHOD unsigned thread_rank() const { return __popc(__lanes & __ptxc::lanes_below()); }
 
     template <class Value> __PTXC_METHOD Value shfl(Value value, unsigned rank) const {
-        int lane = __ptxc::lane_of(__lanes, rank);
+        int lane = __ptxc::lane_of(__lanes, rank % 32);
         return __ptxc_shuffle_words(value, [&](unsigned word) __PTXC_LAMBDA { return __shfl_sync(__lanes, word, lane); });
     }
     template <class Value> __PTXC_METHOD Value shfl_up(Value value, unsigned distance) const {
@@ -179,7 +179,7 @@ template <unsigned Size, class Parent> __PTXC_INLINE thread_block_tile<Size, Par
     return thread_block_tile<Size, Parent>(parent.thread_rank() / Size, (parent.size() + Size - 1) / Size);
 }
 
-__PTXC_INLINE thread_block_tile<1> this_thread() { return tiled_partition<1>(this_thread_block()); }
+__PTXC_INLINE thread_block_tile<1> this_thread() { return thread_block_tile<1>(0, 1); }
 
 __PTXC_INLINE coalesced_group tiled_partition(const thread_group &parent, unsigned size) {
     if (size == 0 || size > 32 || size & (size - 1)) __trap();

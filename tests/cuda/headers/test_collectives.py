@@ -64,6 +64,8 @@ GROUPS = {
     "labelled.thread_rank()": within(BY_LABEL, ranks),
     "labelled.ballot(v % 2)": within(BY_LABEL, ballot_of_odd),
     "labelled.shfl_down(v, 2)": within(BY_LABEL, shifted_down),
+    "cg::labeled_partition(warp, 0).shfl(v, 37)": within(WARP, lambda values: values[5]),
+    "cg::this_thread().meta_group_rank() + 10 * cg::this_thread().meta_group_size()": 10,
     "cg::exclusive_scan(labelled, v)": within(BY_LABEL, exclusive_sum),
     "cg::reduce(cg::binary_partition(warp, v % 2), v, cg::plus<int>())": within(BY_PARITY, np.sum),
     "v % 2 ? cg::reduce(cg::coalesced_threads(), v, cg::plus<int>()) : 0": VALUES % 2 * within(BY_PARITY, np.sum),
@@ -76,7 +78,8 @@ CUB_SETUP = """
     int v = in[i], r, total, items[2];
     __shared__ cub::WarpReduce<int, 8>::TempStorage for_tile[8];
     __shared__ cub::WarpScan<int>::TempStorage for_warp[2];
-    __shared__ cub::BlockScan<int, 64>::TempStorage for_scan;
+    typedef cub::BlockScan<int, 64> Scan;
+    __shared__ Scan::TempStorage for_scan;
     auto fresh = [&] { __syncthreads(); items[0] = v; items[1] = 2 * v; };
 """
 FIRST_IN_BLOCK = THREAD % BLOCK == 0
@@ -91,6 +94,9 @@ CUB = {
     ),
     "(fresh(), cub::BlockScan<int, 64>(for_scan).ExclusiveSum(items, items), items[1])": within(
         BLOCKS, lambda values: 3 * exclusive_sum(values) + values
+    ),
+    "(fresh(), Scan(for_scan).InclusiveSum(v, r), Scan(for_scan).InclusiveSum(r, r), r)": within(
+        BLOCKS, lambda values: np.cumsum(np.cumsum(values))
     ),
     "(fresh(), cub::BlockExchange<int, 64, 2>().StripedToBlocked(items), items[1])": within(
         BLOCKS, lambda values: np.concatenate([values, 2 * values])[1::2]

@@ -28,10 +28,14 @@ class BlockScan : public __ptxc::Collective<Value[__ptxc::Block<X, Y, Z>::warps 
     }
 
     // A scan's last argument is nothing, a place for the total, or a callback that gives what came before the block.
-    __PTXC_METHOD bool finish(const Value &, Value &) { return false; }
-    __PTXC_METHOD bool finish(const Value &total, Value &, Value &aggregate) {
-        aggregate = total;
+    // Each form has a barrier: CUB's default scan survives its storage being used again without one, and programs do that.
+    __PTXC_METHOD bool finish(const Value &, Value &) {
+        __syncthreads();
         return false;
+    }
+    __PTXC_METHOD bool finish(const Value &total, Value &seed, Value &aggregate) {
+        aggregate = total;
+        return finish(total, seed);
     }
     template <class Callback> __PTXC_METHOD bool finish(const Value &total, Value &seed, Callback &callback) {
         if (Block::rank() < 32) {
