@@ -102,7 +102,8 @@ def standard_rank(operand: Operand, target: Type) -> Rank | None:
         return Rank.EXACT
     if isinstance(target, Number):
         if not is_arithmetic(source):
-            return Rank.POINTER_TO_BOOL if target is BOOL and isinstance(source, Pointer | Array) else None
+            is_address = isinstance(source, Pointer | Array | FunctionType)
+            return Rank.POINTER_TO_BOOL if target is BOOL and is_address else None
         if isinstance(source, Enum) and source.is_fixed and target is source.underlying:
             return Rank.TO_FIXED_TYPE
         return Rank.PROMOTION if target is (DOUBLE if source is FLOAT else promoted_type(operand)) else Rank.CONVERSION

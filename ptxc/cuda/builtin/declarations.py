@@ -75,7 +75,7 @@ def _declarators(cx: Context, node: syntax.Declaration, body: Body | None, has_c
     for declarator in node.declarators:
         name = declarator.name
         if name is None or declarator.width:
-            raise outside("base classes") if declarator.width else ill_formed("this declaration names nothing")
+            raise ill_formed("only a member can be a bit-field" if name else "this declaration names nothing")
         try:
             if declarator.arguments is not None:
                 raise ill_formed("a specialisation starts with `template <>`")

@@ -6,6 +6,10 @@ Passing one ends the whole translation, where a `Refusal` would end only one fun
 
 from __future__ import annotations
 
+import contextlib
+import sys
+from collections.abc import Iterator
+
 from ptxc.cuda.builtin.tokens import Token
 from ptxc.cuda.builtin.types import Array, FunctionType, Pointer, Reference, Type
 from ptxc.diagnostics import Span
@@ -14,8 +18,10 @@ from ptxc.errors import CompileError, refuse
 
 MOST_INSTANCES = 4096
 MOST_REPEATS = 50_000
-MOST_TYPE_PARTS = 2000
+MOST_TYPE_PARTS = 4000
+DEEPEST_TYPE = 128
 EXPANDED_CHARACTERS = 1 << 20  # what macros may add to one line
+_EXTRA_FRAMES = 4000
 
 
 def exceeded(message: str, span: Span | None) -> CompileError:
@@ -24,12 +30,23 @@ def exceeded(message: str, span: Span | None) -> CompileError:
 
 
 def check_size(type: FunctionType, token: Token) -> None:
-    """Only a function's type can hold another type twice, and so double in size with each declaration."""
-    parts: list[Type] = [type]
-    for part in parts:
-        if len(parts) > MOST_TYPE_PARTS:
-            raise exceeded(f"this type has more than {MOST_TYPE_PARTS:,} parts", token.span)
+    """It can double with each declaration, or grow with each instance, and types are compared part by part."""
+    parts: list[tuple[Type, int]] = [(type, 0)]
+    for part, depth in parts:
+        if len(parts) > MOST_TYPE_PARTS or depth > DEEPEST_TYPE:
+            raise exceeded("this function's type has grown too large", token.span)
         if isinstance(part, FunctionType):
-            parts += (part.result, *part.parameters)
+            parts += [(inner, depth + 1) for inner in (part.result, *part.parameters)]
         elif isinstance(part, Pointer | Reference | Array):
-            parts.append(part.element if isinstance(part, Array) else part.to)
+            parts.append((part.element if isinstance(part, Array) else part.to, depth + 1))
+
+
+@contextlib.contextmanager
+def deeper_stack() -> Iterator[None]:
+    """Python's usual limit is met by a polynomial of degree 150, or by 50 constants that each use the one before."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(usual + _EXTRA_FRAMES)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(usual)

@@ -60,8 +60,8 @@ _FEATURES = {
 }
 _MISPLACED = {
     **{
-        "[": "lambdas or structured bindings",
-        "...": "parameter packs",
+        "[": "lambdas, or named operands of `asm`",
+        "...": "parameter packs or ranges of cases",
         "&&": "rvalue references",
         "<": "device launches",
     },
@@ -225,6 +225,8 @@ class _Parse:
         elif text == "[" and self._peek() == "[":
             self._skip_attribute(token)
             return None
+        elif text == "[" and self._last() == "auto":
+            raise outside("structured bindings", token)
         elif text in CLOSERS:
             is_record = text == "{" and self._record_depth == len(brackets) and self._accepts("OPEN_BRACE")
             if text == "{" and not is_record and brackets[-1:] == ["struct"] and self._last() == ")":
@@ -238,6 +240,8 @@ class _Parse:
                 self._known.pop()
         elif text == "::":
             return self._scope_operator(token)
+        elif text == ":" and self._record_depth == len(brackets) and self._fed[-1].type == "TAG":
+            raise outside("base classes", token)
         elif text == ":" and self._accepts("_BASE"):
             self._tag_depth, token.type = None, "_BASE"
         elif self._tag_depth == len(brackets):

@@ -109,7 +109,7 @@ def _members(cx: Context, node: syntax.Declaration, of_record: tuple[syntax.Attr
         if isinstance(type, FunctionType | Reference):
             raise outside("member functions" if isinstance(type, FunctionType) else "members that are references")
         if isinstance(type, Array) and type.length is None:
-            raise outside("a member array with no length")
+            type = Array(type.element, 0)  # C's flexible array member
         is_nameless = bool(node.declarators) and declarator.name is None and declarator.width is None
         if not specifiers.words <= {"const", "volatile", "__restrict__"} or is_nameless:
             raise ill_formed("this cannot be a member")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 
-from ptxc.cuda.builtin import kernels, top_level
+from ptxc.cuda.builtin import kernels, limits, top_level
 from ptxc.cuda.builtin.library import library, unit_using
 from ptxc.cuda.builtin.linking import Linker
 from ptxc.cuda.builtin.outline import outline
@@ -35,7 +35,7 @@ def translate(source: Source, job: Job) -> Module:
     """Errors that concern only some kernels are left in the module's problems."""
     with job.stage("preprocess"):
         preprocessed = preprocess(source, job)
-    with job.stage("cuda"), _library_in_use:
+    with job.stage("cuda"), _library_in_use, limits.deeper_stack():
         try:
             return _lowered(preprocessed, job)
         except Refusal as refusal:

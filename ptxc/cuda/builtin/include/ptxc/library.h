@@ -19,6 +19,20 @@ typedef float float_t;
 typedef double double_t;
 typedef decltype(nullptr) nullptr_t;
 
+// Of the runtime API's types, kernels take these.
+struct cudaPitchedPtr { void *ptr; size_t pitch, xsize, ysize; };
+struct cudaExtent { size_t width, height, depth; };
+struct cudaPos { size_t x, y, z; };
+
+// Functions of the host that are often called by mistake. They are here for the error's sake, and so have no parameters.
+#define __PTXC_HOST(one, two, three, four) void one(); void two(); void three(); void four();
+__PTXC_HOST(rand, srand, drand48, time)
+__PTXC_HOST(exit, abort, calloc, realloc)
+__PTXC_HOST(puts, putchar, fprintf, sprintf)
+__PTXC_HOST(strlen, strcmp, strcpy, strncpy)
+__PTXC_HOST(memcmp, memmove, atoi, qsort)
+__PTXC_HOST(cudaMalloc, cudaFree, cudaMemcpy, cudaDeviceSynchronize)
+
 // intrinsics.py lowers these.
 __device__ int printf(const char *format, ...);
 __device__ int vprintf(const char *format, const char *arguments);
