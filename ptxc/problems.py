@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.catalog import inputs
@@ -44,6 +44,12 @@ def settle_front_end(module: Module, job: Job) -> None:
 
 def _grouped(module: Module, references: References, kernels: Sequence[Function]) -> list[Diagnostic]:
     """One diagnostic for each distinct message. Where no wanted kernel is concerned, only invalid variables count."""
+    order = {kernel: index for index, kernel in enumerate(kernels)}
+
+    def reaching(symbols: Iterable[Symbol]) -> tuple[str, ...]:
+        found = (user for user in references.reaching(symbols) if isinstance(user, Function) and user in order)
+        return tuple(kernel.name for kernel in sorted(found, key=order.__getitem__))
+
     groups: dict[tuple[str, str], list[tuple[Symbol, Diagnostic]]] = defaultdict(list)
     relevant = references.reached_from(kernels) if module.problems else {}
     for symbol, found in module.problems:
@@ -52,11 +58,23 @@ def _grouped(module: Module, references: References, kernels: Sequence[Function]
             groups[found.code, found.message].append((symbol, found))
     diagnostics = []
     for group in groups.values():
-        concerned = references.reaching(symbol for symbol, _ in group)
         first, *others = dict.fromkeys(found for _, found in group)
-        notes = (*first.notes, _other_places(first, others)) if others else first.notes
-        diagnostics.append(first._replace(kernels=tuple(k.name for k in kernels if k in concerned), notes=notes))
+        if others:
+            places = tuple((*place, reaching(symbols)) for place, symbols in _symbols_by_place(group).items())
+            first = first._replace(notes=(*first.notes, _other_places(first, others)), places=places)
+        diagnostics.append(first._replace(kernels=reaching(symbol for symbol, _ in group)))
     return sorted(diagnostics, key=lambda found: (found.file or "", found.line or 0))
+
+
+def _symbols_by_place(group: Sequence[tuple[Symbol, Diagnostic]]) -> dict[tuple[str | None, int | None], list[Symbol]]:
+    """Each symbol counts at its first place only, since unrolled code has thousands."""
+    by_place: dict[tuple[str | None, int | None], list[Symbol]] = defaultdict(list)
+    seen = set()
+    for symbol, found in group:
+        if symbol not in seen:
+            seen.add(symbol)
+            by_place[found.file, found.line].append(symbol)
+    return by_place
 
 
 def _other_places(first: Diagnostic, others: Sequence[Diagnostic]) -> str:

@@ -10,6 +10,7 @@ import click
 
 from ptxc.errors import CompileError, UsageError
 from ptxc.files import write_atomically
+from ptxc.option_checks import checked_options
 from ptxc.targets import find_target
 
 if TYPE_CHECKING:
@@ -40,6 +41,13 @@ _DEFAULT_JOBS_LIMIT = 8
 )
 @click.option("-I", "include_dirs", multiple=True, metavar="DIR", help="Search here for headers too.")
 @click.option("-D", "defines", multiple=True, metavar="X[=Y]", help="Define a macro in every CUDA file.")
+@click.option(
+    "--frontend",
+    type=click.Choice(["auto", "clang", "nvcc"]),
+    default="auto",
+    show_default=True,
+    help="For CUDA source. nvcc brings the headers of your CUDA toolkit.",
+)
 @click.option("--compile-commands", type=click.Path(exists=True), help="Where compile_commands.json is, if not found.")
 @click.option("--exclude", multiple=True, metavar="PATTERN", help="Skip what this .gitignore pattern matches.")
 @click.option("--all", "everything", is_flag=True, help="Look in ignored and vendored folders too.")
@@ -72,6 +80,7 @@ def command(
     fail_on: str,
     include_dirs: tuple[str, ...],
     defines: tuple[str, ...],
+    frontend: str,
     compile_commands: str | None,
     exclude: tuple[str, ...],
     everything: bool,
@@ -98,7 +107,7 @@ def command(
         raise UsageError("the patch and the report cannot both go to standard output; give one a file")
     settings = Settings(
         arches=_architectures(arches),
-        flags=Flags(include_dirs=include_dirs, defines=defines),
+        flags=Flags(include_dirs=include_dirs, defines=defines, frontend=frontend),
         compile_commands=compile_commands,
         exclude=exclude,
         everything=everything,
@@ -107,6 +116,7 @@ def command(
         timeout=timeout,
         memory_bytes=max_memory * 2**20,
     )
+    checked_options(settings.arches[0], {"include_dirs": include_dirs, "defines": defines})
     with progress_bar("Checking") as show:
         report = assess(paths, packages, settings, show)
     for path, file_format in files.items():

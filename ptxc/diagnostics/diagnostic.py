@@ -30,6 +30,8 @@ class Diagnostic(NamedTuple):
     notes: tuple[str, ...] = ()
     excerpt: str | None = None  # the source line, or the part of a long one around the column
     marked: tuple[int, int] = (0, 0)  # start and length, within the excerpt
+    # The file, line and kernels of each place, where one message stands for several. The first is its own.
+    places: tuple[tuple[str | None, int | None, tuple[str, ...]], ...] = ()
 
     @classmethod
     def at(
@@ -58,5 +60,13 @@ class Diagnostic(NamedTuple):
             marked=(start, min(span.length, _EXCERPT_WIDTH)),
         )
 
+    def by_place(self) -> list[Self]:
+        """One diagnostic for each place, with only the kernels that reach it."""
+        if not self.places:
+            return [self]
+        first = self._replace(kernels=self.places[0][2], notes=self.notes[:-1], places=())  # less "also at"
+        bare = first._replace(column=None, notes=(), excerpt=None, marked=(0, 0))
+        return [first, *(bare._replace(file=file, line=line, kernels=names) for file, line, names in self.places[1:])]
+
     def to_json(self) -> dict[str, object]:
-        return {name: value for name, value in self._asdict().items() if name not in ("excerpt", "marked")}
+        return {name: value for name, value in self._asdict().items() if name not in ("excerpt", "marked", "places")}

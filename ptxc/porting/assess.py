@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
@@ -19,13 +17,11 @@ from ptxc.porting.findings import CUDA_LIBRARY, CUDA_REQUIREMENT, CUDA_WHEEL, NO
 from ptxc.porting.judge import judge
 from ptxc.porting.planning import Planner
 from ptxc.porting.report import Kernel, Readiness, Report
-from ptxc.porting.scan import Scan
+from ptxc.porting.scan import ENVIRONMENT_KINDS, Scan
+from ptxc.porting.twins import excused, rocm_twins
 from ptxc.porting.units import Flags, Outcome, Unit, Verdict
 from ptxc.porting.workers import Failure, Pool
 from ptxc.reports.progress import ShowProgress
-
-_ENVIRONMENT_KINDS = ("dockerfile", "script", "yaml", "makefile", "cmake")
-_VENDOR_WORDS = re.compile(r"[._-]?(?:rocm|cuda|nvidia|gpu)[._-]?|[._-]", re.I)
 
 
 class Settings(NamedTuple):
@@ -57,11 +53,16 @@ def assess(paths: Sequence[str], packages: Sequence[str], settings: Settings, sh
             scans = _read_files(sorted(found.files), pool, settings, show_file)
             build = BuildFlags(settings.compile_commands)
             plan = Planner(scans, found.files, build, settings.flags).plan()
-            kernels, kernel_findings = _compile_units(plan.units, pool, settings, show_file)
+            twins = rocm_twins(scans)
+            kernels, kernel_findings = _compile_units(plan.units, twins, pool, settings, show_file)
     _leave_out_hip(scans, plan.hip_files)
-    findings = [*found.findings, *build.findings, *_scan_findings(scans), *kernel_findings]
+    for scan in scans:
+        scan.findings = [excused(finding, twins.get(scan.path)) for finding in scan.findings]
+    findings = [*found.findings, *build.findings, *(each for scan in scans for each in scan.findings), *kernel_findings]
     findings = list(dict.fromkeys(_renamed_finding(finding, unpacker.name_of) for finding in findings))
     skipped = [*found.skipped, *(entry for scan in scans for entry in scan.skipped)]
+    unread = found.named - {scan.path for scan in scans}
+    skipped += [Skipped(path, "not a kind of file that is read") for path in unread & found.files.keys()]
     return Report(
         inputs=[*paths, *packages],
         arches=list(settings.arches),
@@ -69,6 +70,8 @@ def assess(paths: Sequence[str], packages: Sequence[str], settings: Settings, sh
         other_findings=findings,
         skipped=[Skipped(unpacker.name_of(path), reason) for path, reason in skipped],
         other_readiness=_readiness(scans),
+        files_read=sum(scan.kind is not None for scan in scans),
+        has_untried_kernels=bool(plan.units) and not settings.compile_kernels,
         patchable={
             scan.path: scan.kind
             for scan in scans
@@ -89,7 +92,7 @@ def _read_files(paths: list[str], pool: Pool, settings: Settings, show: ShowProg
 
 
 def _compile_units(
-    units: list[Unit], pool: Pool, settings: Settings, show: ShowProgress
+    units: list[Unit], twins: dict[str, str], pool: Pool, settings: Settings, show: ShowProgress
 ) -> tuple[list[Kernel], list[Finding]]:
     if not settings.compile_kernels:
         fix = "leave out `--no-compile`"
@@ -104,11 +107,12 @@ def _compile_units(
     findings: list[Finding] = []
     tried: set[tuple[str, str]] = set()
     for index, (unit, arch) in enumerate(work):
-        findings += outcomes[index].findings
+        twin = twins.get(unit.path)
+        findings += [excused(finding, twin) for finding in outcomes[index].findings]
         if outcomes[index].findings:
             tried.update((kernel.file, kernel.name) for kernel in unit.declared)
         for verdict in outcomes[index].verdicts:
-            kernel = Kernel(verdict.symbol, verdict.name, verdict.declared.file, verdict.declared.line, {})
+            kernel = Kernel(verdict.symbol, verdict.name, verdict.declared.file, verdict.declared.line, {}, twin)
             kernels.setdefault((id(unit), verdict.symbol), kernel).verdicts[arch] = verdict
             tried.add((verdict.declared.file, verdict.declared.name))
     ordered = sorted(kernels.values(), key=lambda kernel: (kernel.file, kernel.line or 0, kernel.name))
@@ -144,33 +148,13 @@ def _leave_out_hip(scans: list[Scan], hip_files: set[str]) -> None:
             scan.skipped += [Skipped(scan.path, "already HIP")] if scan.path.endswith(".cu") else []
 
 
-def _scan_findings(scans: list[Scan]) -> Iterator[Finding]:
-    """`Dockerfile` beside `Dockerfile.rocm` is for NVIDIA on purpose, so its findings become notes."""
-
-    def family(scan: Scan) -> tuple[str, str]:
-        return os.path.dirname(scan.path), _VENDOR_WORDS.sub("", os.path.basename(scan.path))
-
-    for_rocm = {family(scan): scan for scan in scans if "rocm" in os.path.basename(scan.path).lower()}
-    for scan in scans:
-        twin = for_rocm.get(family(scan), scan)
-        if twin is not scan and scan.kind in (*_ENVIRONMENT_KINDS, "manifest"):
-            detail = f"{os.path.basename(twin.path)} is its ROCm version"
-            scan.findings = [
-                finding
-                if finding.rule.category == "inputs"
-                else finding._replace(severity="note", detail=detail, edit=None)
-                for finding in scan.findings
-            ]
-        yield from scan.findings
-
-
 def _readiness(scans: list[Scan]) -> list[Readiness]:
     serious = [finding for scan in scans for finding in scan.findings if finding.severity != "note"]
     used = {finding.subject for scan in scans for finding in scan.findings if finding.rule == CUDA_LIBRARY}
     mirrored = sum(libraries.BY_NAME[name].same_api for name in used)
     requirements = sum(scan.requirements for scan in scans)
     locked = sum(finding.rule in (CUDA_REQUIREMENT, CUDA_WHEEL) for finding in serious)
-    scripts = {scan.path for scan in scans if scan.kind in _ENVIRONMENT_KINDS}
+    scripts = {scan.path for scan in scans if scan.kind in ENVIRONMENT_KINDS}
     clean = scripts - {finding.file for finding in serious}
     return [
         Readiness(

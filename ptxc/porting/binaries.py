@@ -13,9 +13,8 @@ from ptxc.porting import elf, fatbin, libraries
 from ptxc.porting.elf import Bytes
 from ptxc.porting.findings import Finding, Skipped, bad_input
 from ptxc.porting.scan import Scan
-from ptxc.porting.units import Declared, Unit
+from ptxc.porting.units import Declared, Part, Unit
 
-_EXPORTS = re.compile(r"^\.visible\s+\.(?:func|global|const)\b", re.M)
 _DLL_NAME = re.compile(rb"\0((?:cu|nv|npp)\w{2,40}\.(?:dll|DLL))(?=\0)")
 
 
@@ -45,7 +44,7 @@ def _damage(path: str, error: CompileError) -> Finding:
 
 def _add_units(scan: Scan, data: Bytes, containers: list[fatbin.Container]) -> None:
     seen: set[bytes] = set()
-    exporters, with_ptx, without_ptx = [], [], []
+    with_ptx, without_ptx = [], []
     for container in containers:
         try:
             if not container.ptx:
@@ -59,15 +58,14 @@ def _add_units(scan: Scan, data: Bytes, containers: list[fatbin.Container]) -> N
         if (digest := hashlib.sha256(source.text.encode()).digest()) in seen:
             continue
         seen.add(digest)
-        if _EXPORTS.search(source.text):
-            exporters.append(container)
+        if fatbin.has_exports(source.text):
+            scan.exporters.append(Part(scan.path, container))
         kernels = fatbin.kernels_in_ptx(source.text)
         with_ptx.append((container, tuple(Declared(name, source.name, line) for name, line in kernels.items())))
     known = {kernel.name for _, declared in with_ptx for kernel in declared}
     for container, declared in with_ptx:
-        partners = tuple(other for other in exporters if other is not container)
         if declared:
-            scan.units.append(Unit(scan.path, "ptx", declared, container=container, partners=partners))
+            scan.units.append(Unit(scan.path, "ptx", declared, container=container))
     for container, names in without_ptx:
         # Device linking leaves machine code beside the PTX that it came from.
         if declared := tuple(Declared(name, scan.path, None) for name in names if name not in known):

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from ptxc.porting import libraries
 from ptxc.porting.scan import Include, Scan, Text, blanked
-from ptxc.porting.units import Declared
+from ptxc.porting.units import Declared, Part
 
 _NOT_CODE = re.compile(
     r"""\#[ \t]*(?P<include>include)[ \t]*(?:"[^"\n]*"|<[^>\n]*>)
@@ -54,7 +54,7 @@ def scan_c(source: Text) -> Scan:
         return scan
     scan.declared = declared_kernels(source, code)
     scan.has_kernels = _KERNEL.search(code) is not None
-    scan.has_device_code = "__device__" in code or "__constant__" in code
+    scan.exporters = [Part(source.path)] if "__device__" in code or "__constant__" in code else []
     return scan
 
 

@@ -22,6 +22,15 @@ _NEVER_SOURCE = {".git", ".hg", ".svn", "__pycache__", ".mypy_cache", ".pytest_c
 _VENDORED = re.compile(
     r"_?vendor(?:ed)?|(?:third|3rd)[_-]?party|extern(?:als?)?|_deps|node_modules|site-packages", re.I
 )
+# A file that marks the folder of that name as a copy of one of NVIDIA's header libraries.
+_LIBRARY_MARKS = {
+    "thrust": "version.h",
+    "cub": "version.cuh",
+    "cutlass": "cutlass.h",
+    "cute": "tensor.hpp",
+    "libcudacxx": "cuda/std",
+}
+_LIBRARY_COPY = "a copy of NVIDIA's headers"
 _ARCHIVE_DEPTH = 2  # wheels in a zip file
 
 
@@ -33,6 +42,7 @@ class _Ignores(NamedTuple):
 class Discovery:
     def __init__(self, unpacker: Unpacker, *, exclude: Sequence[str] = (), everything: bool = False) -> None:
         self.files: dict[str, str] = {}  # each with the folder that was asked for, or else its own
+        self.named: set[str] = set()
         self.installed: set[str] = set()  # the files of installed packages, which no patch may change
         self.findings: list[Finding] = []
         self.skipped: list[Skipped] = []
@@ -49,6 +59,7 @@ class Discovery:
         elif os.path.isdir(path):
             self._walk(path, depth=0)
         else:
+            self.named.add(path)
             self._add_file(path, os.path.dirname(path), depth=0, unpack=is_archive(path))
 
     def add_package(self, name: str) -> None:
@@ -64,8 +75,11 @@ class Discovery:
             message = "its installation does not list its source files"
             self.findings.append(bad_input(name, message, "check its source folder", "warning"))
         root = os.path.normpath(str(distribution.locate_file("")))
+        folders = set() if self._everything else {folder for file in files for folder in file.parents}
+        copies = {folder for folder in folders if _is_library_copy(os.path.join(root, folder))}
+        self.skipped += [Skipped(os.path.join(root, folder), _LIBRARY_COPY) for folder in copies]
         for file in files:
-            if file.suffix != ".pyc" and not self._exclude.match_file(str(file)):
+            if file.suffix != ".pyc" and copies.isdisjoint(file.parents) and not self._exclude.match_file(str(file)):
                 self.installed.add(path := os.path.normpath(os.path.join(root, file)))
                 self._add_file(path, root, depth=0, unpack=False)
 
@@ -99,7 +113,11 @@ class Discovery:
         is_folder = os.path.isdir(path)
         if self._exclude.match_file(os.path.relpath(path, root) + "/" * is_folder):
             return "excluded"
-        if self._everything or (in_archive and self._unpacker.name_of(root).endswith(".whl!")):
+        if self._everything:
+            return None
+        if is_folder and _is_library_copy(path):
+            return _LIBRARY_COPY
+        if in_archive and self._unpacker.name_of(root).endswith(".whl!"):
             return None  # all that a wheel holds gets installed
         if is_folder and any(os.path.exists(os.path.join(path, mark)) for mark in ("pyvenv.cfg", "conda-meta")):
             return "a virtual environment"
@@ -149,6 +167,11 @@ class Discovery:
             self.skipped.append(Skipped(path, "an archive, which is opened only if you name it"))
         else:
             self.files[path] = root or os.curdir
+
+
+def _is_library_copy(folder: str) -> bool:
+    mark = _LIBRARY_MARKS.get(os.path.basename(folder))
+    return mark is not None and os.path.exists(os.path.join(folder, mark))
 
 
 def _is_within(path: str, folder: str) -> bool:

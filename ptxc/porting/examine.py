@@ -14,7 +14,7 @@ from ptxc.porting.findings import Skipped, bad_input, unreadable
 from ptxc.porting.python_source import scan_python
 from ptxc.porting.scan import Scan, Text
 from ptxc.porting.scripts import scan_script
-from ptxc.porting.units import Declared, Unit
+from ptxc.porting.units import Declared, Part, Unit
 from ptxc.source_text import decode
 
 HEAD_BYTES = 4096
@@ -27,6 +27,10 @@ _KINDS = {
     "c": r"\.(?:cu|cuh|c|cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|inl|ipp|tpp)",
     "python": r"\.py",
     "notebook": r"\.ipynb",
+    "hip": r"\.hip",
+    "fortran": r"\.cuf",
+    "cython": r"\.pyx",
+    "template": r"\.cuh?\.(?:in|j2|jinja2?|tmpl|template)",
     "pip": r"(?:requirements|constraints)[^/]*\.(?:txt|in)|/requirements/[^/]+\.(?:txt|in)",
     "toml": r"/(?:pyproject\.toml|pipfile)",
     "setup.cfg": r"/setup\.cfg",
@@ -37,6 +41,13 @@ _KINDS = {
     "makefile": r"/(?:gnu)?makefile|\.mk",
     "cmake": r"/cmakelists\.txt|\.cmake",
     "binary": r"\.(?:fatbin|cubin)",
+}
+_NOT_READ = {
+    "notebook": "a notebook",
+    "hip": "already HIP",
+    "fortran": "CUDA Fortran",
+    "cython": "Cython",
+    "template": "a template of CUDA source",
 }
 _SHELL = re.compile(rb"#![^\n]*\b(?:(?P<script>(?:ba|z|da|k)?sh)\b|(?P<python>python))")
 _PTX = re.compile(rb"^\s*\.version\s+\d+\.\d+\s+\.target\b", re.M)
@@ -62,8 +73,8 @@ def examine(path: str, arches: tuple[str, ...]) -> Scan:
             kind = kind_of(path, head)
             if kind is None:
                 return Scan(path, None)
-            if kind == "notebook":
-                return Scan(path, None, skipped=[Skipped(path, "a notebook")])
+            if kind in _NOT_READ:
+                return Scan(path, None, skipped=[Skipped(path, _NOT_READ[kind])])
             if kind == "binary":
                 if not fatbin.is_binary(head):
                     return Scan(path, kind, [bad_input(path, "is not the binary that its name says", "build it again")])
@@ -85,7 +96,8 @@ def examine(path: str, arches: tuple[str, ...]) -> Scan:
 def _scan_ptx(source: Text) -> Scan:
     kernels = fatbin.kernels_in_ptx(without_comments(source.text) if "/*" in source.text else source.text)
     declared = tuple(Declared(name, source.path, line) for name, line in kernels.items())
-    return Scan(source.path, "ptx", units=[Unit(source.path, "ptx", declared)], has_device_code=".func" in source.text)
+    exporters = [Part(source.path)] if fatbin.has_exports(source.text) else []
+    return Scan(source.path, "ptx", units=[Unit(source.path, "ptx", declared)], exporters=exporters)
 
 
 _READERS: dict[str, Callable[[Text], Scan]] = {

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Literal, NamedTuple
+
+from ptxc.diagnostics import Diagnostic, all_codes
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")
@@ -78,6 +81,15 @@ def bad_input(file: str, message: str, fix: str, severity: Severity = "error") -
 
 def unreadable(file: str, error: OSError) -> Finding:
     return bad_input(file, f"cannot be read: {error.strerror or error}", "make it readable, or `--exclude` it")
+
+
+def fix_for(diagnostic: Diagnostic) -> str:
+    return diagnostic.help or _explanation(diagnostic.code)
+
+
+@cache
+def _explanation(code: str) -> str:
+    return all_codes()[code].explanation.removesuffix(".")
 
 
 def listed(names: list[str], limit: int = 6) -> str:

@@ -27,7 +27,7 @@ class Locked(NamedTuple):
     fix: str
 
 
-_COMES_WITH_ROCM = "remove it; ROCm has its own libraries, and the ROCm builds of PyTorch and JAX find them"
+COMES_WITH_ROCM = "remove it; ROCm has its own libraries, and the ROCm builds of PyTorch and JAX find them"
 _LOCKED = (
     Locked(r"cupy-cuda\w+", "install CuPy's build for your ROCm release, named `cupy-rocm-X-Y`"),
     Locked(r"(?:nvidia-|torch-)?tensorrt.*|torch2trt|libnvinfer.*", "use MIGraphX, with the model exported to ONNX"),
@@ -42,13 +42,15 @@ _LOCKED = (
     Locked(r"nvidia-dali.*", "use rocAL"),
     Locked(r"(?:lib|pylib|dask-)?(?:cudf|cuml|cugraph|cuvs|rmm|raft)(?:-cu\d+)?|dask-cuda", "look for it in ROCm-DS"),
     Locked(r"nvidia-(?:container-\w+|docker2?)", "remove it; a container needs only `/dev/kfd` and `/dev/dri`"),
-    Locked(r"nvidia-(?:cu(?!da-toolkit)|nccl|npp|nv|driver|utils).*|nvidia-cuda-toolkit", _COMES_WITH_ROCM),
+    Locked(r"nvidia-(?:cu(?!da-toolkit)|nccl|npp|nv|driver|utils).*|nvidia-cuda-toolkit", COMES_WITH_ROCM),
     Locked(
-        r"cuda|cudatoolkit.*|cudnn\d*|nccl|cutensor|lib(?:cudnn|nccl|cublas|cufft|cusparse|curand).*", _COMES_WITH_ROCM
+        r"cuda|cudatoolkit.*|cudnn\d*|nccl|cutensor|lib(?:cudnn|nccl|cublas|cufft|cusparse|curand).*", COMES_WITH_ROCM
     ),
-    Locked(r"cuda-(?:toolkit|version|nvcc|cudart|runtime|libraries|compiler|drivers|nvrtc|\d).*", _COMES_WITH_ROCM),
+    Locked(r"cuda-(?:toolkit|version|nvcc|cudart|runtime|libraries|compiler|drivers|nvrtc|\d).*", COMES_WITH_ROCM),
     Locked(r".+-(?:cu\d{2,3}|cuda\d*x?)|paddlepaddle-gpu", "look for a ROCm or CPU build of this package"),
 )
+# Their names do not say CUDA, and they have ROCm builds, but the one that pip takes by default is for CUDA.
+_CUDA_BY_DEFAULT = re.compile(r"flash[-_]attn|xformers|vllm|transformer[-_]engine", re.I)
 
 
 def locked_fix(name: str) -> str | None:
@@ -97,6 +99,9 @@ def check_requirement(source: Text, start: int, requirement: str, rocm: str | No
             fix = f"pin `+{new}`, the ROCm build of the same version, and check that it supports your GPU"
             if source.text[span[0] : span[1]] != build["tag"]:
                 new = None
+    elif _CUDA_BY_DEFAULT.fullmatch(name) and "rocm" not in source.text.lower():
+        message, fix = f"the default build of `{name}` is for CUDA", f"install the ROCm build of `{name}`"
+        return source.finding(CUDA_REQUIREMENT, "warning", message, fix, span)._replace(subject=name)
     else:
         return None
     return source.finding(CUDA_REQUIREMENT, "error", message, fix, span, new)._replace(subject=name)

@@ -95,6 +95,8 @@ def _with_header(lines: list[str], name: str, applied: list[Finding], remaining:
     notes = [line.format(name=name) for line in _HEADER]
     if any(finding.rule == NVIDIA_IMAGE and finding.edit and "/dev-" in finding.edit.new for finding in applied):
         notes.append(_PLAIN_IMAGE_WARNING)
+    if not any(finding.rule == NVIDIA_IMAGE for finding in (*applied, *remaining)):
+        notes.append("TODO: install ROCm, or build on a `rocm/` image.")
     notes += dict.fromkeys(f"TODO: {finding.message}: {finding.fix}." for finding in remaining)
     line_end = "\r\n" if lines[0].endswith("\r\n") else "\n"
     comments = ["# " + printable(note.replace("\n", " ")) + line_end for note in notes]

@@ -7,16 +7,22 @@ alone. Where the build's flags do not find a header, the nearest file of that na
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping
+import pathlib
+import re
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from ptxc.porting import libraries
 from ptxc.porting.build_flags import BuildFlags
-from ptxc.porting.libraries import RUNTIME
+from ptxc.porting.c_source import PYTORCH_HEADERS
 from ptxc.porting.scan import Include, Scan
-from ptxc.porting.units import Flags, Unit
+from ptxc.porting.units import Flags, Part, Unit
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".ipp", ".tpp")
 _KERNEL_LIBRARIES = ("thrust/", "cub/", "cutlass/")
+_BINDING_HEADERS = (*PYTORCH_HEADERS, "pybind11/", "nanobind/", "Python.h")
+_PLAIN_NAME = re.compile(r"[\w-]+(?:/[\w-]+)*(?:\.\w+)?")
+_MOST_PARTNERS = 100  # a folder above with more device code than this holds many programs
 
 
 class _Reach(NamedTuple):
@@ -25,6 +31,7 @@ class _Reach(NamedTuple):
     scans: list[Scan]
     flags: Flags
     may_hide_kernels: bool  # in a file that was not read
+    host_headers: tuple[str, ...]
 
 
 class Plan(NamedTuple):
@@ -56,45 +63,53 @@ class Planner:
         tops = [scan for scan in sources if scan.path not in included and not _is_hip(reaches[scan.path])]
         hip_files = {scan.path for reach in reaches.values() if _is_hip(reach) for scan in reach.scans}
         hip_files -= {scan.path for top in tops for scan in reaches[top.path].scans}
-        libraries: dict[tuple[str, str], list[str]] = {}
-        for scan in [*tops, *(scan for scan in self._scans if scan.kind == "ptx")]:
-            if scan.has_device_code and not scan.path.endswith(_HEADERS):
-                libraries.setdefault(_link_group(scan.path), []).append(scan.path)
+        exporters: dict[tuple[str, str], list[Part]] = {}
+        for scan in [*tops, *(scan for scan in self._scans if scan.kind in ("ptx", "binary"))]:
+            for part in () if scan.path.endswith(_HEADERS) else scan.exporters:
+                for group in _link_groups(part):
+                    exporters.setdefault(group, []).append(part)
         units = [unit for scan in tops if (unit := _source_unit(reaches[scan.path]))]
         units += [unit for scan in self._scans for unit in scan.units]
-        return Plan([self._complete(unit, libraries) for unit in units], hip_files)
+        return Plan([self._complete(unit, exporters) for unit in units], hip_files)
 
-    def _complete(self, unit: Unit, libraries: Mapping[tuple[str, str], list[str]]) -> Unit:
+    def _complete(self, unit: Unit, exporters: Mapping[tuple[str, str], list[Part]]) -> Unit:
         if unit.text is not None:
             beside = (os.path.dirname(unit.path) or os.curdir,)
             return unit._replace(flags=self._with_extra(unit.flags._replace(include_dirs=beside)))
-        if unit.container:
-            return unit
-        return unit._replace(partners=tuple(p for p in libraries.get(_link_group(unit.path), ()) if p != unit.path))
+        own = Part(unit.path, unit.container)
+        rings = [exporters.get(group, []) for group in _link_groups(own)]
+        rings[2:] = [ring for ring in rings[2:] if len(ring) <= _MOST_PARTNERS]
+        return unit._replace(partners=tuple(dict.fromkeys(tuple(p for p in ring if p != own) for ring in rings)))
 
     def _with_extra(self, flags: Flags) -> Flags:
         replaced = {define.partition("=")[0] for define in self._extra.defines}
         kept = tuple(define for define in flags.defines if define.partition("=")[0] not in replaced)
         return flags._replace(
-            include_dirs=self._extra.include_dirs + flags.include_dirs, defines=kept + self._extra.defines
+            include_dirs=self._extra.include_dirs + flags.include_dirs,
+            defines=kept + self._extra.defines,
+            frontend=self._extra.frontend,
         )
 
     def _reach(self, top: Scan) -> _Reach:
         flags = self._with_extra(self._build.for_file(top.path, self._roots[top.path]))
         folders = list(flags.include_dirs)
         reached, pending, may_hide_kernels = {top.path: top}, [top], False
+        host_headers: dict[str, None] = {}
         while pending:
             scan = pending.pop()
             for include in scan.includes:
                 path = _resolve(include, scan.path, folders) or self._adopt(include, top.path, folders)
                 found = self._by_path.get(path or "")
+                if path is None and _is_host_header(include.name):
+                    host_headers[include.name] = None
                 if found is None:
                     may_hide_kernels |= include.name.startswith(_KERNEL_LIBRARIES) or bool(path)
                     may_hide_kernels |= include.name.endswith((".cu", ".cuh"))
                 elif found.path not in reached:
                     reached[found.path] = found
                     pending.append(found)
-        return _Reach(list(reached.values()), flags._replace(include_dirs=tuple(folders)), may_hide_kernels)
+        flags = flags._replace(include_dirs=tuple(folders))
+        return _Reach(list(reached.values()), flags, may_hide_kernels, tuple(host_headers))
 
     def _adopt(self, include: Include, source: str, folders: list[str]) -> str | None:
         """Find a header elsewhere in the tree, and add its folder. A tie is not guessed at."""
@@ -125,12 +140,19 @@ def _may_be_compiled(scan: Scan) -> bool:
 
 
 def _is_hip(reach: _Reach) -> bool:
-    uses_cuda = any(finding.subject == RUNTIME.name for scan in reach.scans for finding in scan.findings)
+    uses_cuda = any(finding.subject == libraries.RUNTIME.name for scan in reach.scans for finding in scan.findings)
     return any(scan.kind == "hip" for scan in reach.scans) and not uses_cuda
 
 
-def _link_group(path: str) -> tuple[str, str]:
-    return os.path.dirname(path), os.path.splitext(path)[1]
+def _is_host_header(name: str) -> bool:
+    is_known = name.startswith(_BINDING_HEADERS) or libraries.find("headers", name) is not None
+    return is_known and _PLAIN_NAME.fullmatch(name) is not None
+
+
+def _link_groups(part: Part) -> Iterator[tuple[str, str]]:
+    """Its own file, then each folder above. Only files of one sort are linked."""
+    path = pathlib.PurePath(os.path.abspath(part.path))
+    return ((str(place), "binary" if part.container else path.suffix) for place in (path, *path.parents))
 
 
 def _source_unit(reach: _Reach) -> Unit | None:
@@ -140,4 +162,4 @@ def _source_unit(reach: _Reach) -> Unit | None:
         return None
     declared = tuple(kernel for scan in reach.scans for kernel in scan.declared)
     is_fragment = not top.path.lower().endswith(".cu") and not reach.flags.is_cuda
-    return Unit(top.path, "cuda", declared, reach.flags, is_fragment=is_fragment)
+    return Unit(top.path, "cuda", declared, reach.flags, host_headers=reach.host_headers, is_fragment=is_fragment)

@@ -18,9 +18,11 @@ from ptxc.porting.findings import (
     Severity,
     Skipped,
     counted,
+    fix_for,
     listed,
     place,
 )
+from ptxc.porting.twins import excused
 from ptxc.porting.units import Verdict
 
 DISCLAIMER = "A kernel that compiles has not been run: no result was computed or compared."
@@ -32,6 +34,7 @@ class Kernel(NamedTuple):
     file: str
     line: int | None
     verdicts: dict[str, Verdict]  # by architecture; one that could not be tried is missing
+    rocm_twin: str | None = None  # a ROCm build of its binary, which runs in its place
 
     @property
     def place(self) -> str:
@@ -97,6 +100,8 @@ class Report:
     other_findings: list[Finding]  # all but those that come from the kernels' verdicts
     skipped: list[Skipped]
     other_readiness: list[Readiness]
+    files_read: int = 0
+    has_untried_kernels: bool = False  # by request
     patchable: dict[str, str] = field(default_factory=dict)  # the kind of each file that a patch may change
 
     @cached_property
@@ -152,17 +157,19 @@ class Report:
             return f"Not ready for an AMD GPU: {counts}."
         if any(finding.severity != "note" and finding.rule.category == "inputs" for finding in self.findings):
             return f"Incomplete: no blocker was found, but some of the input could not be examined. {counts}."
+        if self.has_untried_kernels:
+            return f"Incomplete: the kernels were not compiled, and no other blocker was found. {counts}."
         if any(finding.severity == "warning" and finding.rule.category == "libraries" for finding in self.findings):
             return f"No blocker was found, but the host code must be ported before it can run: {counts}."
         if self.worst == "warning":
             return f"No blocker was found, but there is porting to do: {counts}."
+        if not self.files_read:
+            return "Nothing was examined: there is no source, binary, script or list of requirements here."
         if not self.kernels and not self.findings:
-            return "No CUDA kernel was found, and nothing that is tied to NVIDIA."
+            return (
+                f"No CUDA kernel was found in {counted(self.files_read, 'file')}, and nothing that is tied to NVIDIA."
+            )
         return f"No blocker was found: {counts}."
-
-
-def fix_for(diagnostic: Diagnostic) -> str:
-    return diagnostic.help or f"see `ptxc explain {diagnostic.code}`"
 
 
 def _causes(kernels: list[Kernel], status: str) -> list[Cause]:
@@ -196,7 +203,7 @@ def _kernel_findings(kernels: list[Kernel]) -> Iterable[Finding]:
                 severity: Severity = "error" if is_blocked else "warning" if reason.severity == "warning" else "note"
                 file, line = reason.file or kernel.file, reason.line
                 finding = Finding(rule, severity, reason.message, fix_for(reason), file, line, reason.code)
-                names, arches = concerned.setdefault(finding, ({}, {}))
+                names, arches = concerned.setdefault(excused(finding, kernel.rocm_twin), ({}, {}))
                 names[kernel.name] = arches[arch] = None
     for finding, (names, arches) in concerned.items():
-        yield finding._replace(detail=f"{listed(list(names))} on {', '.join(arches)}")
+        yield finding._replace(detail=finding.detail or f"{listed(list(names))} on {', '.join(arches)}")

@@ -9,7 +9,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ptxc.porting.findings import Edit, Finding, Rule, Severity, Skipped
-from ptxc.porting.units import Declared, Unit
+from ptxc.porting.units import Declared, Part, Unit
+
+ENVIRONMENT_KINDS = ("dockerfile", "script", "yaml", "makefile", "cmake")
 
 
 class Include(NamedTuple):
@@ -24,12 +26,12 @@ class Scan:
     findings: list[Finding] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     units: list[Unit] = field(default_factory=list)  # those that need nothing from other files
+    exporters: list[Part] = field(default_factory=list)  # device code that other files may link with
     requirements: int = 0
     # Of C, C++ and CUDA source, from which `planning` makes units:
     includes: list[Include] = field(default_factory=list)
     declared: list[Declared] = field(default_factory=list)
     has_kernels: bool = False  # true also where a macro hides their names
-    has_device_code: bool = False
 
 
 class Text:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from ptxc.porting import packages, variables
-from ptxc.porting.findings import NVIDIA_RUNTIME, NVIDIA_TOOL, NVIDIA_VARIABLE, Finding
+from ptxc.porting.findings import NVIDIA_RUNTIME, NVIDIA_TOOL, NVIDIA_VARIABLE, Edit, Finding
 from ptxc.porting.images import check_image
 from ptxc.porting.manifests import Requirement, check_all
 from ptxc.porting.scan import Scan, Text, blanked
@@ -20,6 +20,10 @@ _MESSAGE = re.compile(
     rf"(?<![\w-])(?:echo|printf|Write-Host)[ \t](?:{_QUOTED}|[^;&|\n])*+|\$\((?:info|warning|error) .*"
     r"|^[ \t-]*(?:description:|LABEL |message\(|name:(?![ \t]*[A-Z_]+[ \t]*$)).*",
     re.M,
+)
+# Text that `cat` only shows, such as a usage message. One that goes to a file or a pipe may be a script.
+_SHOWN_TEXT = re.compile(
+    r"""\bcat[ \t]+(?:1?>&2[ \t]+)?<<-?[ \t]*["']?(\w+)["']?(?:[ \t]+1?>&2)?[ \t]*\n(?:.*\n){0,500}?\t*\1$""", re.M
 )
 _SUBSTITUTION = re.compile(r"((?<!\\)(?:\$\([^()]*\)|`[^`]*`))")
 # A backslash continues a command, and Docker lets comments and empty lines stand inside one.
@@ -41,6 +45,14 @@ _ARG = re.compile(r"^[ \t]*ARG[ \t]+(\w+)=[\"']?([^\s\"']*)", re.M | re.I)
 _TOOL = re.compile(rf"(?<![\w.$-])(?P<tool>{'|'.join(variables.TOOLS)})(?:\.exe)?(?![\w./=:-])")
 # With no options, and nothing that reads its output or tests its status, it only shows the GPUs.
 _PLAIN_SMI = re.compile(r"(?:^[ \t-]*(?:RUN|CMD|run:)?|&&|;)[ \t]*(nvidia-smi)(?=[ \t]*(?:$|;|&&))", re.M)
+_PLAIN_IN_DOCKERFILE = re.compile(
+    r"""^(?:CMD|ENTRYPOINT)[ \t]*\[[ \t]*"(nvidia-smi)"[ \t]*\]"""
+    r"|(?:^RUN|&&)[ \t]*(nvcc)(?= --version[ \t]*(?:$|&&))",
+    re.M,
+)
+_COUNTERPARTS = {"nvidia-smi": "rocm-smi", "nvcc": "hipcc"}
+_MODULE = re.compile(r"\bmodule[ \t]+(?:load|add)\b[^;&|\n]*?(?<=[ \t])((?i:cuda|cudatoolkit|cudnn|nvhpc))(?![\w-])")
+_SETTING = re.compile(r"^[ \t]*(?:ENV|ARG)[ \t](?:.*\\[ \t]*\n(?:[ \t]*\n)*)*.*", re.M)
 _PROBE = r"(?:command -v|which|type|hash|where|Get-Command)[ \t]+"
 _CMAKE_CUDA = re.compile(
     r"(?i:\b(?:project|enable_language))\s*\([^()]*?\b(?P<language>CUDA)(?=[\s)])"
@@ -48,28 +60,30 @@ _CMAKE_CUDA = re.compile(
 )
 _VARIABLE = re.compile(rf"(?<!\w)(?:{variables.NAMES})\b")
 _TOOLKIT_PATH = re.compile(r"/usr/local/cuda(?:-[\d.]+)?(?![\w-])(?P<libraries>/lib64\b)?")
-_VALUE = re.compile(rf"(?:=|[ \t]+)(?:{_QUOTED}|[^\s\\\"']+)")
+_VALUE = re.compile(rf"(?:=|[ \t]+)(?:{_QUOTED}|[^\s\\\"';&]+)")
 _DEVICES = "--device=/dev/kfd --device=/dev/dri"
 
 
 def scan_script(source: Text, kind: str, arches: Sequence[str]) -> Scan:
     """`kind` is dockerfile, script, yaml, makefile or cmake."""
     code = _COMMENT.sub(lambda match: match["quoted"] or blanked(match[0]), source.text)
-    code = _MESSAGE.sub(_blank_message, code)
+    code = _MESSAGE.sub(_blank_message, _SHOWN_TEXT.sub(_blank_message, code))
     scan, rocm = Scan(source.path, kind), packages.rocm_for_torch(code)
     check_all(source, _installed(code), scan, rocm)
+    if kind == "dockerfile":
+        scan.findings = list(_with_removals(source, code, scan.findings))
     scan.findings += packages.check_indexes(source, code, rocm)
     scan.findings += _images(source, code, kind)
     scan.findings += _gpu_requests(source, code)
     code = _INSTALL.sub(lambda match: blanked(match[0]), code)
-    scan.findings += _cmake_uses(source, code) if kind == "cmake" else _tools(source, code)
+    scan.findings += _cmake_uses(source, code) if kind == "cmake" else _tools(source, code, kind == "dockerfile")
     scan.findings += _variables(source, code, kind == "dockerfile", arches)
     return scan
 
 
 def _blank_message(match: re.Match[str]) -> str:
     """The commands that a message runs stay."""
-    pieces = _SUBSTITUTION.split(match[0]) if match[0].startswith(("echo", "printf")) else [match[0]]
+    pieces = _SUBSTITUTION.split(match[0]) if match[0].startswith(("echo", "printf", "cat")) else [match[0]]
     return "".join(piece if index % 2 else blanked(piece) for index, piece in enumerate(pieces))
 
 
@@ -85,6 +99,21 @@ def _installed(code: str) -> Iterator[Requirement]:
             if re.match(r"[A-Za-z]", word) and not _OPTIONS_WITH_VALUE.fullmatch(previous):
                 yield Requirement(offset, word)
             previous = word
+
+
+def _with_removals(source: Text, code: str, findings: list[Finding]) -> Iterator[Finding]:
+    """A ROCm image's apt does not know NVIDIA's packages. Unlike pip, it does not mind an empty list."""
+    commands = (command for command in _INSTALL.finditer(code) if command[0].startswith("apt"))
+    edits = {}
+    for start, word in (word for command in commands for word in _words(command)):
+        line = source.line(start)
+        column, text = start - source.offset(line), code[source.offset(line) :].partition("\n")[0]
+        # An empty line would let the backslash before it take in the next instruction.
+        if code[start - 1] in " \t" and re.search(r"\binstall\b|&&|\\[ \t]*$", text):
+            edits[line, word.partition("=")[0]] = Edit(column - 1, code[start - 1] + word, "")
+    for finding in findings:
+        edit = edits.get((finding.line or 0, finding.subject))
+        yield finding._replace(edit=edit) if finding.fix == packages.COMES_WITH_ROCM else finding
 
 
 def _images(source: Text, code: str, kind: str) -> Iterator[Finding]:
@@ -124,11 +153,17 @@ def _gpu_requests(source: Text, code: str) -> Iterator[Finding]:
         yield source.finding(NVIDIA_RUNTIME, "error", message, own_fix, match.span())
 
 
-def _tools(source: Text, code: str) -> Iterator[Finding]:
+def _tools(source: Text, code: str, in_dockerfile: bool) -> Iterator[Finding]:
     probed = {tool for tool in variables.TOOLS if re.search(_PROBE + tool, code)}
     plain = set() if "nvidia-smi" in probed else {match.start(1) for match in _PLAIN_SMI.finditer(code)}
+    if in_dockerfile:
+        plain |= {match.start(match.lastindex or 0) for match in _PLAIN_IN_DOCKERFILE.finditer(code)}
+    for match in _MODULE.finditer(code):
+        message, fix = f"loads the `{match[1]}` module", "load your cluster's `rocm` module"
+        yield source.finding(NVIDIA_TOOL, "warning", message, fix, match.span(1))
     for match in _TOOL.finditer(code):
-        tool, new = match["tool"], "rocm-smi" if match.start() in plain else None
+        tool = match["tool"]
+        new = _COUNTERPARTS[tool] if match.start() in plain else None
         finding = source.finding(NVIDIA_TOOL, "warning", f"runs `{tool}`", variables.TOOLS[tool], match.span(), new)
         yield finding._replace(severity="note", detail="only where it is installed") if tool in probed else finding
 
@@ -141,31 +176,39 @@ def _cmake_uses(source: Text, code: str) -> Iterator[Finding]:
 
 
 def _variables(source: Text, code: str, in_dockerfile: bool, arches: Sequence[str]) -> Iterator[Finding]:
+    settings = [range(*match.span()) for match in _SETTING.finditer(code)] if in_dockerfile else []
+    replaced: list[range] = []
     for match in _VARIABLE.finditer(code):
         variable = variables.find(match[0])
         assert variable is not None
-        span, new = _variable_edit(source, code, match, in_dockerfile, arches)
+        is_setting = any(match.start() in setting for setting in settings)
+        span, new = _variable_edit(source, code, match, in_dockerfile, is_setting, arches)
+        replaced += [range(*span)] if new else []
         message = f"`{match[0]}` {variable.effect}"
         finding = source.finding(NVIDIA_VARIABLE, variable.severity, message, variable.fix, span, new)
         yield finding._replace(subject=match[0])
     for match in _TOOLKIT_PATH.finditer(code):
-        is_setting = in_dockerfile and code.startswith("ENV ", source.offset(source.line(match.start())))
+        if any(match.start() in span for span in replaced):
+            continue
+        is_setting = any(match.start() in setting for setting in settings)
         new = ("/opt/rocm/lib" if match["libraries"] else "/opt/rocm") if is_setting else None
         message = "refers to the CUDA toolkit's folder"
         yield source.finding(NVIDIA_VARIABLE, "warning", message, "ROCm is in `/opt/rocm`", match.span(), new)
 
 
 def _variable_edit(
-    source: Text, code: str, match: re.Match[str], in_dockerfile: bool, arches: Sequence[str]
+    source: Text, code: str, match: re.Match[str], in_dockerfile: bool, is_setting: bool, arches: Sequence[str]
 ) -> tuple[tuple[int, int], str | None]:
     variable = variables.find(match[0])
-    start, end = source.offset(source.line(match.start())), code.find("\n", match.end())
+    start, end = source.offset(source.line(match.start())), (code + "\n").find("\n", match.end())
     value = _VALUE.match(code, match.end())
     is_instruction = in_dockerfile and code[start : match.start()].strip() == "ENV"
     is_read = re.search(rf"\$[({{]?{match[0]}", code) is not None
     if variable is variables.TOOLKIT_FOLDER and in_dockerfile:
         if libraries := re.match(r"(\}?)/lib64\b", code[match.end() : end]):
             return (match.start(), match.end() + libraries.end()), f"ROCM_PATH{libraries[1]}/lib"
+        if value and (is_instruction or value[0].startswith("=")):
+            return (match.start(), value.end()), "ROCM_PATH=/opt/rocm"
         return match.span(), "ROCM_PATH"
     if is_read or not value or not (is_instruction or value[0].startswith("=")):
         return match.span(), None
@@ -174,6 +217,8 @@ def _variable_edit(
     if variable is variables.TORCH_ARCHES and (in_dockerfile or code[start : match.start()].strip() == "export"):
         is_whole = value[0].startswith("=") or not code[value.end() : end].strip()
         return (match.start(), value.end() if is_whole else end), f'PYTORCH_ROCM_ARCH="{";".join(arches)}"'
-    if variable is variables.CONTAINER_VARIABLES and is_instruction and not code[value.end() : end].strip():
+    before, after = code[start : match.start()].strip(), code[value.end() : end].strip()
+    # A whole instruction can go, and so can a line from the middle of one.
+    if variable is variables.CONTAINER_VARIABLES and is_setting and (before, after) in (("ENV", ""), ("", "\\")):
         return (start, end), ""
     return match.span(), None

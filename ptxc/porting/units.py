@@ -28,6 +28,14 @@ class Flags(NamedTuple):
     fast_math: bool = False
     fmad: bool = True
     is_cuda: bool = False  # the build compiles it as CUDA, whatever its name
+    frontend: str = "auto"
+
+
+class Part(NamedTuple):
+    """A file, or one fat binary in it."""
+
+    path: str
+    container: Container | None = None
 
 
 class Unit(NamedTuple):
@@ -39,8 +47,8 @@ class Unit(NamedTuple):
     lines: tuple[int, ...] = ()  # for each line of the string, its line in the file
     instances: tuple[str, ...] = ()  # of the string's templates
     container: Container | None = None
-    # Where functions that it only declares may be defined: files beside it, or other containers of its binary.
-    partners: tuple[str | Container, ...] = ()
+    partners: tuple[tuple[Part, ...], ...] = ()  # where what it only declares may be defined, the nearest first
+    host_headers: tuple[str, ...] = ()  # of libraries that it includes, and that the tree does not have
     is_fragment: bool = False  # a header or a string, which need not be valid by itself
 
 

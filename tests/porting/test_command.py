@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 
 import pytest
 from markdown_it import MarkdownIt
-from support.porting import HEADER, container, image, kernel, write
+from support.porting import HEADER, check, container, image, kernel, write
 
 from ptxc.cli import run
 
@@ -95,12 +95,21 @@ def test_sarif(reports):
         ({"a.c": "cudaFree(p);"}, [], 0, "the host code must be ported"),
         ({"a.c": "cudaFree(p);"}, ["--fail-on", "warning"], 1, "the host code must be ported"),
         ({"a.py": "import tensorrt"}, ["--fail-on", "never"], 0, "Not ready"),
+        ({"a.md": "text"}, [], 0, "Nothing was examined"),
+        ({"a.cu": "__global__ void k() {}"}, ["--no-compile"], 0, "Incomplete: the kernels were not compiled"),
+        ({"a.cubin": b"\x7fELF" + bytes(14) + b"\xbe" + bytes(50)}, [], 1, "truncated or corrupt"),
+        ({"cub/version.cuh": "cudaFree(p);"}, ["--fail-on", "warning"], 0, "a copy of NVIDIA's headers"),
         ({"a.whl": "cut short"}, [], 1, "Incomplete"),
     ],
 )
 def test_exit_status(tmp_path, capsys, files, options, status, conclusion):
     assert run(["check", str(write(tmp_path, files)), "--arch", "gfx1200", *options]) == status
     assert conclusion in capsys.readouterr().out
+
+
+def test_a_named_file_that_is_not_read_is_listed(tmp_path):
+    report = check(write(tmp_path, {"kernel.txt": "__global__ void k() {}"}) / "kernel.txt")
+    assert [entry.reason for entry in report.skipped] == ["not a kind of file that is read"]
 
 
 def test_the_patch_alone_goes_to_standard_output(tmp_path, capsys):
@@ -116,6 +125,7 @@ def test_the_patch_alone_goes_to_standard_output(tmp_path, capsys):
         ([], "name a folder"),
         (["cupy"], "--package cupy"),
         ([".", "--arch", "sm_80"], "NVIDIA architecture"),
+        ([".", "-D", "1x"], "NAME=VALUE"),
         ([".", "-o", "report.pdf"], "does not tell the format"),
         ([".", "-o", "nowhere/report.md"], "cannot write"),
         (["a.txt", "-o", "a.txt"], "already an input"),

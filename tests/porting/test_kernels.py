@@ -18,7 +18,7 @@ PROJECT = {
     "cuda/mixed.cu": GOOD + BAD + "template <class T> __global__ void unused(T* p) {}\n",
     "cuda/missing.cu": '#include "generated.h"\n__global__ void unknown() {}\n',
     "cuda/flags.cu": "__global__ void flagged(real* p) { *p = SIZE; }\n",
-    "cuda/extension.cu": "#include <torch/extension.h>\n__global__ void op() {}\n",
+    "cuda/extension.cu": "#include <torch/extension.h>\n__global__ void op(at::Half* p) {}\n",
     "cuda/types.h": "typedef float real;\n",
     "strings.py": f'import os\n\nsource = """\n{GOOD}{BAD}"""\npart = "__global__ void part(T* p) {{}}"\n',
     "bin/separate.fatbin": container(image(CALLER, compression="lz4")) + container(image(CALLEE)),
@@ -81,6 +81,53 @@ def test_verdicts_differ_by_architecture(tmp_path):
     report = check(write(tmp_path, {"k.ptx": HEADER + kernel("big", body)}), arches=("gfx1200", "gfx950"))
     assert [row.sentence for row in report.readiness] == ["0 of 1 kernels compile", "1 of 1 kernels compile"]
     assert report.blockers[0].arches == ["gfx1200"]
+
+
+def test_a_blocked_kernel_has_its_own_place(report):
+    lines = {k.name: [r.line for r in k.verdicts["gfx1200"].reasons] for k in report.kernels if "mixed.ptx" in k.file}
+    assert lines == {"fine": [], "a": [11], "b": [16]}
+
+
+def test_a_fix_is_given_in_place(report):
+    assert not [finding.fix for finding in report.findings if "ptxc explain" in finding.fix or not finding.fix]
+
+
+def test_kernels_are_tried_apart_from_host_code_that_needs_a_library(tmp_path):
+    host = "void run(torch::Tensor t) { good<<<1, 1>>>(t.data_ptr<int>()); }\n"
+    binding = 'PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("run", &run); }\n'
+    files = {
+        "apart.cu": f"#include <torch/extension.h>\n{GOOD}{host}{binding}",
+        "needed.cu": "#include <cudnn.h>\n__global__ void needy(cudnnStatus_t* p) {}\n",
+    }
+    report = check(write(tmp_path, files))
+    verdicts = {kernel.name: kernel.verdicts["gfx1200"] for kernel in report.kernels}
+    assert {name: (each.status, each.reasons[0].code, each.reasons[0].line) for name, each in verdicts.items()} == {
+        "good": ("caveats", "K0001", 1),
+        "needy": ("blocked", "C0002", 1),
+    }
+
+
+def test_a_kernel_is_linked_with_the_nearest_files_that_it_needs(tmp_path):
+    middle = HEADER + ".extern .func leaf();\n.visible .func helper()\n{\ncall leaf;\nret;\n}\n"
+    files = {
+        "app/main/caller.ptx": CALLER,
+        "app/main/unrelated.ptx": HEADER + ".visible .func other() { ?",
+        "app/lib/middle.ptx": middle,
+        "app/leaf.ptx": CALLEE.replace("helper", "leaf"),
+        "elsewhere/second.ptx": CALLEE,
+        "objects/caller.fatbin": container(image(CALLER)),
+        "objects/callee.fatbin": container(image(CALLEE)),
+    }
+    assert check(write(tmp_path, files)).readiness[0].sentence == "2 of 2 kernels compile"
+
+
+def test_a_binary_with_a_rocm_build_beside_it_raises_no_alarm(tmp_path):
+    sass = (DATA / "cuda13-no-ptx.fatbin").read_bytes()
+    report = check(write(tmp_path, {"libops_cuda121.so": sass, "libops_rocm64.so": container()}))
+    assert [(each.severity, each.detail) for each in report.findings] == [
+        ("note", "libops_rocm64.so is its ROCm version")
+    ]
+    assert report.readiness[0].sentence == "0 of 1 kernels compile"
 
 
 def test_a_caveat_is_no_blocker(tmp_path):

@@ -91,3 +91,22 @@ def test_a_rocm_dockerfile_is_added_beside_the_original(tmp_path, name, new_name
         (new_name, "tensorrt")
     ]
     assert make_patch(again).diff == b""
+
+
+def test_instructions_of_several_lines_stay_whole(tmp_path):
+    lines = [
+        ("FROM nvidia/cuda:12.4.1-devel-ubuntu24.04", "FROM rocm/dev-ubuntu-24.04:6.4-complete"),
+        ("ENV LANG=C \\", "ENV LANG=C \\"),
+        ("  NVIDIA_VISIBLE_DEVICES=all \\", None),
+        ("  CUDA_HOME=/opt/cuda \\", "  ROCM_PATH=/opt/rocm \\"),
+        ("  PATH=/usr/local/cuda/bin \\", "  PATH=/opt/rocm/bin \\"),
+        ("  NVIDIA_DISABLE_REQUIRE=1", "  NVIDIA_DISABLE_REQUIRE=1"),
+        ("RUN apt-get install libcudnn8=8.9 git \\", "RUN apt-get install git \\"),
+        ("  libnccl2", "  libnccl2"),
+        ("RUN export CUDA_HOME=/usr/local/cuda; make", "RUN export ROCM_PATH=/opt/rocm; make"),
+        ("RUN nvcc --version && nvcc a.cu", "RUN hipcc --version && nvcc a.cu"),
+        ('CMD ["nvidia-smi"]', 'CMD ["rocm-smi"]'),
+    ]
+    apply(write(tmp_path, {"Dockerfile": "\n".join(old for old, _ in lines)}))
+    written = (tmp_path / "Dockerfile.rocm").read_text().splitlines()
+    assert [line for line in written if not line.startswith("#")] == [new for _, new in lines if new]

@@ -145,11 +145,36 @@ other = f"__global__ void sized(int* p) {{ *p = {N}; }}"
 @pytest.mark.parametrize(
     "expression",
     [
+        'b"__global__ void k(int* p) { *p = 9 % 4; }"',
+        'f"__global__ void k({T}* p) {{ *p = 9 % {N}; }}"',
+        '"__global__ void k(%s* p) { *p = 9 %% %d; }" % (T, N)',
+        '"__global__ void k(%(t)s* p) { *p = 9 %% %(n)d; }" % {"t": T, "n": 4}',
+        '"__global__ void k({}* p) {{ *p = 9 % {n}; }}".format(T, n=N)',
+        '"__global__ void k(TYPE* p) { *p = 9 % 4; }".replace("TYPE", T)',
+        '" ".join(["__global__ void k(int* p) {", "*p = 9 % 4;", "}"])',
+        'prefix + dedent("__global__ void k(int* p) { *p = 9 % 4; }")',
+    ],
+)
+def test_a_string_is_completed_from_constants(tmp_path, expression):
+    result = scan(tmp_path, "a.py", f'T = "int"\nN = 4\nRawKernel({expression})')
+    assert [(unit.text, unit.declared[0].line) for unit in result.units] == [
+        ("__global__ void k(int* p) { *p = 9 % 4; }", 3)
+    ]
+    assert not result.findings
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
         'f"__global__ void k({dtype}* p) {{ }}"',
         '"__global__ void k(%(type)s* p) { }" % names',
         'Template("__global__ void k(${type}* p) { }")',
         '"__global__ void k({0}* p) {{ }}".format(t)',
         'header() + "__global__ void k(T* p) { }"',
+        '"__global__ void k(int* p) { *p = %d; }" % size',
+        '"__global__ void k(float* p) { *p = %.2f; }" % 2',
+        '"__global__ void k(T* p) { }".replace("T", dtype)',
+        'lambda N: f"__global__ void k(int* p) {{ *p = {N}; }}"; N = 4',
     ],
 )
 def test_a_string_that_is_completed_at_run_time_is_listed_and_not_judged(tmp_path, expression):

@@ -20,6 +20,7 @@ def render(report: Report) -> str:
         "conclusion": report.conclusion,
         "disclaimer": DISCLAIMER,
         "counts": {severity: report.count(severity) for severity in SEVERITIES},
+        "files_read": report.files_read,
         "readiness": list(map(_readiness, report.readiness)),
         "blockers": list(map(_cause, report.blockers)),
         "caveats": list(map(_cause, report.caveats)),

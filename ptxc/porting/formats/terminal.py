@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 
 import click
@@ -13,6 +14,7 @@ from ptxc.porting.report import DISCLAIMER, Cause, Report
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "cyan", None: "green"}
 _ENTRIES, _PLACES, _NAME_WIDTH = 12, 3, 80
+_WHEEL_TAGS = re.compile(r"-(?:py|cp|pp)\d[\w.]*-\w+-[\w.]+(?=\.whl!)")
 
 
 def render(report: Report, *, verbose: bool = False) -> str:
@@ -48,7 +50,7 @@ def render(report: Report, *, verbose: bool = False) -> str:
 
 
 def _plain(text: str) -> str:
-    return printable(text.replace("\n", "\ufffd").expandtabs(4))
+    return printable(_WHEEL_TAGS.sub("-*", text).replace("\n", "\ufffd").expandtabs(4))
 
 
 def _section(title: str, entries: Sequence[list[str]], show_all: bool) -> list[str]:
