@@ -54,6 +54,13 @@ class Lanes:
             source = b.or_(source, b.and_(self.in_wave(), WARP_SIZE))
         return self.across("ds.bpermute", b.shl(source, 2), value)
 
+    def read_along(self, value: Value, moving: Value, distance: Value, *, backward: bool) -> Value:
+        """A lane whose bit is set in `moving` gets the i32 of the lane that far off in its warp; any other, its own."""
+        b, lane = self.b, self.in_wave()
+        # The instruction reads five bits of the position, and its signed form gives -1 for a set bit.
+        step = b.intrinsic("amdgcn.sbfe" if backward else "amdgcn.ubfe", I32, moving, lane, _i32(1))
+        return self.across("ds.bpermute", b.add(b.mul(step, b.shl(distance, 2)), b.shl(lane, 2)), value)
+
     def permute(self, value: Value, sources: Sequence[int]) -> Value | None:
         """Lane i gets the i32 of lane `sources[i]`, if one instruction without an index register can do that."""
         sources = list(sources)

@@ -17,13 +17,15 @@ from ptxc.targets import WARP_SIZE, Target
 
 _TRUE = Const(I1, 1)
 _IDENTITIES = {"add": 0, "or": 0, "xor": 0, "umax": 0, "and": -1, "umin": -1, "smin": 2**31 - 1, "smax": 2**31}
-_BUTTERFLY = (
-    1,
-    2,
-    7,
-    15,
-    16,
-)  # each partner lies in the other half of a group twice as large; DPP reaches the first four
+# Each partner lies in the other half of a group twice as large. DPP reaches the first four.
+_BUTTERFLY = (1, 2, 7, 15, 16)
+_REDUCTION_DISTANCES = (1, 2, 4, 8, 16)
+# By mode and control word, as CUDA's `width` makes it.
+_SEGMENT_WIDTHS = {
+    (mode, (WARP_SIZE - width) << 8 | last_lane): width
+    for mode, last_lane in (("up", 0), ("down", 31))
+    for width in (2, 4, 8, 16, 32)
+}
 
 
 def run(module: Module, target: Target, options: Options) -> None:
@@ -58,12 +60,36 @@ def _source_or_own(b: Builder, mode: str, lane: Value, operand: Value, control: 
 
 def _shuffle(lanes: Lanes, inst: Inst) -> Value:
     b, (value, operand, control, _) = lanes.b, inst.args
-    if isinstance(operand, Const) and isinstance(control, Const):
-        # The builder folds constants, so this builds nothing.
-        sources = [_source_or_own(b, inst.attrs, Const(I32, lane), operand, control) for lane in range(WARP_SIZE)]
-        if permuted := lanes.permute(value, [source.bits for source in sources if isinstance(source, Const)]):
-            return permuted
-    return lanes.read(value, _source_or_own(b, inst.attrs, lanes.in_warp(), operand, control))
+    if not isinstance(control, Const):
+        return _indexed_shuffle(lanes, inst)
+    if isinstance(operand, Const):
+        return lanes.permute(value, _sources(b, inst.attrs, operand, control)) or _indexed_shuffle(lanes, inst)
+    result = _indexed_shuffle(lanes, inst)
+    if inst.attrs == "idx":
+        return result
+    # A reduction's distances become constants only when LLVM has unrolled its loop. LLVM then keeps one of these.
+    known = b.select(b.intrinsic("is.constant", I1, operand), operand, 0)
+    for distance in _REDUCTION_DISTANCES:
+        if permuted := lanes.permute(value, _sources(b, inst.attrs, Const(I32, distance), control)):
+            result = b.select(b.icmp("eq", known, distance), permuted, result)
+    return result
+
+
+def _sources(b: Builder, mode: str, operand: Const, control: Const) -> list[int]:
+    """The builder folds constants, so this builds nothing."""
+    sources = (_source_or_own(b, mode, Const(I32, lane), operand, control) for lane in range(WARP_SIZE))
+    return [source.bits for source in sources if isinstance(source, Const)]
+
+
+def _indexed_shuffle(lanes: Lanes, inst: Inst) -> Value:
+    b, mode, (value, operand, control, _) = lanes.b, inst.attrs, inst.args
+    width = _SEGMENT_WIDTHS.get((mode, control.bits)) if isinstance(control, Const) else None
+    if width is None:
+        return lanes.read(value, _source_or_own(b, mode, lanes.in_warp(), operand, control))
+    # In each segment, all lanes move but the first or last `distance`.
+    distance, segment = b.and_(operand, 31), (1 << width) - 1
+    moving = b.and_(b.binary(ops.SHL if mode == "up" else ops.LSHR, Const(I32, segment), distance), segment)
+    return lanes.read_along(value, b.mul(moving, (2**WARP_SIZE - 1) // segment), distance, backward=mode == "up")
 
 
 def _shuffle_in_range(lanes: Lanes, inst: Inst) -> Value:
