@@ -26,6 +26,7 @@ _OPTIMISER = (
     *("-O2", "-disable-llvm-verifier", "-discard-value-names", "-no-integrated-as"),
     *("-mllvm", "-enable-memcpyopt-without-libcalls", "-mllvm", "-disable-lsr"),
     *("-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false"),
+    *("-mllvm", "-expand-fp-convert-bits=64"),  # in line: there is no run-time library for __int128
 )
 _LINE_TABLES = ("-debug-info-kind=line-directives-only", "-dwarf-version=2", "-fno-dwarf-directory-asm")
 _FAST_MATH = (

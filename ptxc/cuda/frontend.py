@@ -121,5 +121,5 @@ def _refine_parameters(kernel: Function) -> None:
     if len(types) != len(kernel.parameters):
         return
     for index, (parameter, declared) in enumerate(zip(kernel.parameters, types, strict=True)):
-        if true_type := _PARAMETER_TYPES.get(("*" if declared.endswith("*") else declared, parameter.type)):
+        if true_type := _PARAMETER_TYPES.get(("*" if declared.endswith(("*", "&")) else declared, parameter.type)):
             kernel.parameters[index] = parameter._replace(type=true_type)

@@ -82,7 +82,8 @@ def lower_generated(generated: Sequence[GeneratedPtx], written: Sequence[Source]
         if bessel := _NO_BESSEL.match(diagnostic.message):
             message = f"`{bessel[1]}`: the Bessel functions are not supported"
             return Diagnostic.at(cuda.UNSUPPORTED_FEATURE, message, unit.place(diagnostic.line or 0), help=USE_NVCC)
-        notes = (*diagnostic.notes, f"in PTX: {diagnostic.excerpt}") if diagnostic.excerpt else diagnostic.notes
+        statement = " ".join((diagnostic.excerpt or "").split())
+        notes = (*diagnostic.notes, f"in PTX: {statement}") if statement else diagnostic.notes
         return diagnostic.moved_to(unit.place(diagnostic.line or 0))._replace(notes=notes)
 
     try:

@@ -29,7 +29,8 @@ _NOT_IN_CUB = re.compile(r"no (?:member|template|type) named '(\w+)' in namespac
 _HOST_USE = re.compile(r"reference to __host__ (function|variable) '(.+?)'")
 _CALLED = re.compile(r"no matching .* '(.+)'$")
 _UNSUPPORTED = re.compile(r"ptxc does not support.*")  # as our headers put it
-_NO_LIBRARY_CALL = re.compile(r"no libcall available for f?(\w+)")
+_NO_LIBRARY_CALL = re.compile(r"(?:no libcall available for f?|error in backend: Cannot select: \w+: f\d+ = f)(\w+)")
+_PLACE_AT_END = re.compile(r"error in backend: .*, (.+):(\d+):(\d+)$")
 _TOO_DEEP = re.compile(
     r"recursive template instantiation exceeded|(?:bracket|template argument) nesting|ran out of source"
 )
@@ -109,7 +110,8 @@ def _is_echo(text: str) -> bool:
 
 def _place(found: re.Match[str]) -> Place | None:
     if not found["file"]:
-        return None
+        at_end = _PLACE_AT_END.match(found["text"])
+        return Place(at_end[1], int(at_end[2]), int(at_end[3])) if at_end else None
     line, column = int(found["line"]), int(found["column"] or 1)
     ranges = [tuple(map(int, numbers)) for numbers in _RANGE.findall(found["ranges"] or "")]
     length = next((end - start for first, start, last, end in ranges if first == last and start == column), 1)

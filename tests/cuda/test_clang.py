@@ -5,6 +5,7 @@ import struct
 
 import numpy as np
 import pytest
+from mpmath import mp, mpf
 from support.cuda_sources import Program, compiled, program, refusal
 
 import ptxc
@@ -158,6 +159,32 @@ def test_a_float_beyond_a_narrow_type_wraps_as_under_nvcc(options):
     operands, converted = program(source, **options).run("k", operands, np.zeros(4, np.int32))
     assert converted.tolist() == [0, 56, 40000 - 65536, 70000 - 65536]
     assert operands[4] == 2**-24  # still contracted
+
+
+@pytest.mark.parametrize("signed", [True, False])
+def test_int128_converts_to_and_from_floats(signed):
+    source = """__global__ void k(Wide *whole, double *doubles, float *floats, Wide *back) {
+        int i = threadIdx.x;
+        doubles[i] = whole[i], floats[i] = whole[i], back[2 * i] = doubles[i] / 3, back[2 * i + 1] = floats[i] / 4;
+    }"""
+    numbers = [0, 1, 2**64 - 1, *(2**bits + 2 ** (bits - kept) + more for bits in (60, 64, 126) for kept in (24, 53)
+                                  for more in (-1, 0, 1))]  # fmt: skip
+    numbers += [-number for number in numbers] if signed else [2**127 + 2**103 + 1]
+    words = np.frombuffer(b"".join(number.to_bytes(16, "little", signed=signed) for number in numbers), np.uint64)
+    count = len(numbers)
+    loaded = program(source, defines={"Wide": "__int128" if signed else "unsigned __int128"})
+    arrays = words, np.zeros(count), np.zeros(count, np.float32), np.zeros((2 * count, 2), np.uint64)
+    _, doubles, floats, back = loaded.run("k", *arrays, block=count)
+    assert doubles.tolist() == [float(number) for number in numbers]
+    with mp.workprec(24):
+        assert floats.tolist() == [float(mpf(number)) for number in numbers]
+    truncated = [int(value) for pair in zip(doubles / 3, floats / 4, strict=True) for value in pair]
+    assert [int.from_bytes(row.tobytes(), "little", signed=signed) for row in back] == truncated
+
+
+def test_the_compilers_own_fmod_is_exact():
+    source = "__global__ void k(float *x) { x[0] = __builtin_fmodf(x[0], 7), x[1] = __builtin_fmod(x[1], 7); }"
+    assert program(source).run("k", np.full(2, 2.0**100, np.float32))[0].tolist() == [2**100 % 7] * 2
 
 
 def test_linked_files_share_what_is_external_and_keep_what_is_static(tmp_path):

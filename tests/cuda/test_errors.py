@@ -38,6 +38,7 @@ MISTAKES = {
     "C library": ("C0005", "host function `rand`", "rand", kernel("*out = rand();")),
     "Thrust": ("C0006", "`thrust/sort.h`", "thrust", kernel("", "#include <thrust/sort.h>")),
     "Bessel": ("C0007", "`j0f`", "j0f", kernel("*out = j0f(*out);")),
+    "math built-in": ("C0007", "`__builtin_pow`", "powf", kernel("*out = __builtin_powf(out[0], out[1]);")),
     "wide tile": (
         *("C0007", "more than 32", "tiled_partition"),
         kernel("cooperative_groups::tiled_partition<64>(cooperative_groups::this_thread_block());",

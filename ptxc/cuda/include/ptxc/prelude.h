@@ -25,3 +25,7 @@
 
 #include "host/math.h"
 #include "host/runtime.h"
+
+// LLVM would compute these as x - trunc(x / y) * y, which is wrong once the quotient is large.
+#define __builtin_fmodf(x, y) ::fmodf(x, y)
+#define __builtin_fmod(x, y) ::fmod((double)(x), (double)(y))
