@@ -96,6 +96,45 @@ def test_waiting_for_another_block_is_left_alone(arch):
     assert module.variable("sums").read(np.uint32).tolist() == [1, 64, 127, 190, 253]
 
 
+@pytest.mark.parametrize("arch", ARCHS)
+@pytest.mark.parametrize(
+    ("test", "threads"), [("ne.u32 %p1, %t, 0", 1), ("gt.u32 %p1, %t, 1", 2), ("eq.u32 %p1, %t, 0", 63)]
+)
+def test_a_lock_for_one_thread_of_each_block_is_left_alone(test, threads, arch):
+    code = compiled(
+        kernel(f"setp.{test}; @%p1 bra done; {TAKE} {SECTION} add.u32 %x, %x, 100; {GIVE} done:", LOCK), arch
+    )
+    assert is_scheduled(code) == (threads > 1)
+    assert sorted(words_after(code, 64))[-threads:] == list(range(100, 100 + threads))
+
+
+@pytest.mark.parametrize(("warps", "limit"), [(1, "ne.u32 %p1, %r4, 0"), (2, "gt.u32 %p1, %r4, 1")])
+def test_a_lock_for_one_warp_of_a_wave_is_left_alone(warps, limit):
+    body = f"""shr.u32 %r4, %t, 5; and.b32 %r5, %t, 31; setp.eq.u32 %p2, %r5, 0; setp.{limit}; @%p1 bra done;
+        wait: mov.u32 %r0, 1; @%p2 atom.global.exch.b32 %r0, [lock], 1; setp.eq.u32 %p0, %r0, 0;
+        vote.sync.any.pred %p0, %p0, -1; @!%p0 bra wait; membar.gl; {SECTION} add.u32 %x, %x, 100; membar.gl;
+        @%p2 atom.global.exch.b32 %r0, [lock], 0; done:"""
+    code = compiled(kernel(body, LOCK), "gfx942")
+    assert is_scheduled(code) == (warps > 1)
+    assert sorted(words_after(code, 96))[-32 * warps :: 32] == list(range(100, 100 + warps))
+
+
+def test_rows_that_only_a_callee_knows_of_still_contend():
+    row = ".func (.reg .b32 %y) row { mov.u32 %y, %tid.y; ret; }"
+    body = f"""call (%r4), row; mad.wide.u32 %own, %r4, 4, %base; setp.ne.u32 %p1, %t, 0; @%p1 ret;
+        {TAKE} {SECTION} {GIVE}"""
+    assert sorted(words_after(compiled(kernel(body, LOCK + row), "gfx1200"), 8, block=(2, 8))) == list(range(8))
+
+
+def test_an_assertion_in_a_loop_is_no_wait():
+    source = """__global__ void k(int *next) {
+        int at = threadIdx.x;
+        while (next[at]) { assert(at < 64); at = next[at]; }
+        next[threadIdx.x] = at;
+    }"""
+    assert not is_scheduled(ptxc.compile(source, arch="gfx1200", lang="cuda", frontend="builtin"))
+
+
 NOT_WAITS = {
     "a retried swap": """ld.global.u32 %r0, [total];
         again: mov.u32 %r1, %r0; mad.lo.u32 %r2, %r1, 3, %x; atom.global.cas.b32 %r0, [total], %r1, %r2;

@@ -12,7 +12,7 @@ import heapq
 from collections import defaultdict
 from collections.abc import Container, Iterable
 
-from ptxc.ir import Block, Const, Function, Inst, Space, Value, ops
+from ptxc.ir import Block, Const, Inst, Space, Value, ops
 from ptxc.ir.graph import reachable
 from ptxc.passes.scheduling.addresses import origin
 from ptxc.passes.scheduling.flow import Flow, Loop
@@ -32,12 +32,6 @@ class Spread(enum.IntEnum):
     VARYING = 3
 
 
-def has_one_row(function: Function) -> bool:
-    """Whether it is a kernel that tells threads apart only by `tid.x`."""
-    names = {inst.attrs for inst in function.insts() if inst.op is ops.SPECIAL}
-    return function.is_kernel and names.isdisjoint(("tid.y", "tid.z"))
-
-
 class Divergence:
     def __init__(
         self,
@@ -45,6 +39,7 @@ class Divergence:
         relevant: Iterable[Block],
         group: int,
         *,
+        one_row: bool,
         rows_of_whole_groups: bool = False,
         never_gone: Container[Block] = (),
         varying: Container[Value] = (),
@@ -72,7 +67,7 @@ class Divergence:
         for inst in involved:
             for arg in inst.args:
                 self._users[arg].append(inst)
-        self._geometry = self._thread_indices(rows_of_whole_groups) if involved else {}
+        self._geometry = self._thread_indices(one_row, rows_of_whole_groups) if involved else {}
         # Operands first, since what is known of a sign would be lost on an operand that is not yet final.
         insts = [inst for node in flow.order if isinstance(node, Block) for inst in node.insts if inst in involved]
         self._ranks = {inst: rank for rank, inst in enumerate(insts)}
@@ -81,13 +76,10 @@ class Divergence:
             inst = insts[heapq.heappop(self._pending)]
             self._raise(inst, Spread.VARYING if inst in self._varying else self._derive(inst))
 
-    def _thread_indices(self, rows_of_whole_groups: bool) -> dict[str, Spread]:
+    def _thread_indices(self, one_row: bool, rows_of_whole_groups: bool) -> dict[str, Spread]:
         function, group = self._flow.function, self._group
         if function.required_block:
             rows_of_whole_groups = function.required_block[0] % group == 0
-            one_row = function.required_block[1:] == (1, 1)
-        else:
-            one_row = has_one_row(function)
         rows = Spread.SAME if rows_of_whole_groups or one_row else Spread.VARYING
         return {
             "tid.x": Spread.LOW_BITS if rows_of_whole_groups or one_row else Spread.VARYING,

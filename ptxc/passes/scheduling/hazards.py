@@ -11,8 +11,10 @@ from ptxc.ir import Block, Function, Inst, Space, Value, ops
 from ptxc.ir.graph import reachable
 from ptxc.passes.scheduling.addresses import origin
 from ptxc.passes.scheduling.counted_barriers import barriers_in_software
-from ptxc.passes.scheduling.divergence import Divergence, has_one_row
+from ptxc.passes.scheduling.divergence import Divergence
+from ptxc.passes.scheduling.flatten import flattened
 from ptxc.passes.scheduling.flow import Flow
+from ptxc.passes.scheduling.guards import guards_above
 from ptxc.passes.scheduling.sites import MEETINGS, Sites, Use, is_counted
 from ptxc.passes.scheduling.waits import Wait, find_signals, find_waits
 from ptxc.targets import WARP_SIZE, Target
@@ -32,11 +34,13 @@ class Region(NamedTuple):
 
 
 class Hazards:
-    """Of a flattened function."""
+    """Of a flattened copy of a function."""
 
-    def __init__(self, function: Function, use: Use, sites: Sites, target: Target, *, whole_rows: bool = False) -> None:
+    def __init__(self, original: Function, sites: Sites, target: Target, *, whole_rows: bool = False) -> None:
         """`whole_rows` is a promise that `ntid.x` is a multiple of the warp's size."""
-        self._whole_rows = whole_rows
+        function, use = flattened(original, sites), sites.of_function(original)
+        self._one_row = sites.has_one_row(original)
+        self._whole_rows = whole_rows or self._one_row
         self.flow = Flow(function)
         self.barriers = dict.fromkeys(sites.blocks(function, Use.BARRIER))
         self._function = function
@@ -87,7 +91,8 @@ class Hazards:
         }
         if not at_risk and not leaving:
             return
-        divergence = Divergence(self.flow, [*self.barriers, *self._parting_stores], self._target.wave_size)
+        relevant = [*self.barriers, *self._parting_stores]
+        divergence = Divergence(self.flow, relevant, self._target.wave_size, one_row=self._one_row)
         for block in filter(divergence.apart.__contains__, at_risk):
             yield Hazard(block, block.insts[0], "threads of one wave may reach a barrier by different paths")
         for parted in divergence.parted_by.values() if leaving else ():
@@ -104,8 +109,9 @@ class Hazards:
         kinds: dict[Block, Hashable] = {block: kind for block in self._warp_ops if (kind := _kind(block.insts[0]))}
         if not kinds:
             return
-        whole_rows = self._whole_rows or has_one_row(self._function)
-        divergence = Divergence(self.flow, kinds, WARP_SIZE, rows_of_whole_groups=whole_rows)
+        divergence = Divergence(
+            self.flow, kinds, WARP_SIZE, one_row=self._one_row, rows_of_whole_groups=self._whole_rows
+        )
         by_kind: dict[Hashable, list[Block]] = defaultdict(list)
         for block, kind in kinds.items():
             by_kind[kind].append(block)
@@ -149,7 +155,7 @@ class Hazards:
         relevant = [*self.barriers, *self._parting_stores, *self._warp_ops, *self.signals]
         relevant += [wait.loop.header for wait in self.waits]
         after_signal = self.flow.reached_from(self.signals, stop=self.barriers)
-        return Divergence(self.flow, relevant, group, never_gone=after_signal)
+        return Divergence(self.flow, relevant, group, one_row=self._one_row, never_gone=after_signal)
 
     def _in_waits(self) -> Iterator[Hazard]:
         covered: set[Block] = set()
@@ -164,9 +170,17 @@ class Hazards:
     def _may_hold_up_a_signal(self, wait: Wait, region: Iterable[Block]) -> bool:
         header = wait.loop.header
         later = self.flow.reached_from([header], stop=self._boundaries)
+        dominates = self.flow.dominators.dominates
+        # One thread cannot hold itself up, and nor can one warp that stays together.
+        alone = [
+            guard
+            for guard, threads in (guards_above(self.flow, header) if self._one_row else {}).items()
+            if threads == 1 or (threads <= WARP_SIZE and header not in self._warp_lockstep.apart)
+        ]
         return any(
             any(signal not in wait.polls for signal in self.signals[block])
-            and (block in later or not self.flow.dominators.dominates(block, header))
+            and (block in later or not dominates(block, header))
+            and not any(dominates(guard, block) for guard in alone)
             for block in region
             if block in self.signals
         )

@@ -26,7 +26,9 @@ def barriers_left_behind(flows: Mapping[Function, Flow], sites: Sites, group: in
         function, _ = pending.popitem()
         flow = flows[function]
         calls = [inst for inst in flow.function.insts() if inst.op is ops.CALL]
-        divergence = studied[function] = Divergence(flow, flow.function.blocks, group, varying=varying, asked=calls)
+        one_row = sites.has_one_row(function)
+        divergence = Divergence(flow, flow.function.blocks, group, one_row=one_row, varying=varying, asked=calls)
+        studied[function] = divergence
         for call in calls:
             target, *values = call.args
             for callee in filter(flows.__contains__, [target] if isinstance(target, Function) else sites.address_taken):

@@ -11,8 +11,6 @@ from ptxc.ir.references import References
 from ptxc.passes.dead_code import remove_dead_code
 from ptxc.passes.scheduling.counted_barriers import new_storage
 from ptxc.passes.scheduling.demotion import demote
-from ptxc.passes.scheduling.divergence import has_one_row
-from ptxc.passes.scheduling.flatten import flattened
 from ptxc.passes.scheduling.flow import Flow
 from ptxc.passes.scheduling.hazards import Hazards, Region
 from ptxc.passes.scheduling.out_of_line import barriers_left_behind
@@ -62,9 +60,8 @@ class Scheduler:
         seen, studied = set(pending), {}
         for function in pending:
             if self._needs_a_look(function):
-                copy, use = flattened(function, self._sites), self._sites.of_function(function)
-                hazards = Hazards(copy, use, self._sites, self._target)
-                callees = dict.fromkeys(self._callees(copy))
+                hazards = Hazards(function, self._sites, self._target)
+                callees = dict.fromkeys(self._callees(hazards.flow.function))
                 if hazards.found or callees or not function.is_kernel:  # keeping every copy would double the memory
                     studied[function] = hazards
                 pending += [callee for callee in callees if callee not in seen]
@@ -91,10 +88,10 @@ class Scheduler:
         """A kernel that gives each row of its block a task needs no help if a row is made of whole warps."""
         if not function.is_kernel or function.required_block or len(hazards.in_warps) < len(hazards.found):
             return None
-        if has_one_row(hazards.flow.function):
+        if self._sites.has_one_row(function):
             return None
-        plain, use = flattened(function, self._sites), self._sites.of_function(function)
-        return None if Hazards(plain, use, self._sites, self._target, whole_rows=True).found else plain
+        plain = Hazards(function, self._sites, self._target, whole_rows=True)
+        return None if plain.found else plain.flow.function
 
     def _schedule(self, flow: Flow, regions: list[Region]) -> None:
         if regions[0].counted and self._barrier_storage is None:

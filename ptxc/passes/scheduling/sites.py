@@ -16,6 +16,7 @@ class Use(enum.Flag):
     WARP = enum.auto()  # an operation that waits for other threads of the warp
     ORDERING = enum.auto()  # what a wait for memory, or the write that ends it, is made of
     STORE = enum.auto()
+    ROWS = enum.auto()  # it tells threads apart by more than `tid.x`
 
     SITE = BARRIER | WARP
     ANY = SITE | ORDERING
@@ -29,7 +30,7 @@ _WARP_OPS = frozenset(
     op for op in ops.OPS.values() if ops.Effect.CONVERGENT in op.effects and op not in _WITHOUT_WAITING
 )
 _ORDERING_OPS = frozenset((ops.ORDERED_LOAD, ops.ATOMIC, ops.FENCE, ops.SLEEP))
-_PRINTF = "vprintf"  # its atomics only reserve room in a buffer that no thread reads
+_REPORTERS = ("vprintf", "__assertfail")  # their atomics only reserve room in a buffer that no thread reads
 _OF_INTEREST = _WARP_OPS | _ORDERING_OPS | {ops.BARRIER, ops.STORE}
 
 
@@ -57,12 +58,14 @@ class Sites:
         has_calls = False
         for function in module.functions:
             found = set()
-            for block in () if function.name == _PRINTF else function.blocks:
+            for block in () if function.name in _REPORTERS else function.blocks:
                 for inst in block.insts:
                     if inst.op in _OF_INTEREST:
                         found.add(_own_use(inst))
                     elif inst.op is ops.CALL:
                         has_calls = True
+                    elif inst.op is ops.SPECIAL and inst.attrs in ("tid.y", "tid.z"):
+                        found.add(Use.ROWS)
             self._uses[function] = _union(found)
         self._indirect = Use.NOTHING
         self.address_taken: dict[Function, None] = {}
@@ -78,6 +81,12 @@ class Sites:
 
     def of_function(self, function: Function) -> Use:
         return self._uses[function]
+
+    def has_one_row(self, function: Function) -> bool:
+        """A kernel that never asks for a thread's row is taken to run in blocks of one."""
+        if function.required_block:
+            return function.required_block[1:] == (1, 1)
+        return function.is_kernel and Use.ROWS not in self._uses[function]
 
     def of(self, inst: Inst) -> Use:
         if inst.op is ops.CALL:

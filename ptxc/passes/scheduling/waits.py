@@ -16,10 +16,10 @@ from ptxc.ir import Block, Const, Inst, Space, Value, ops
 from ptxc.ir.graph import reachable
 from ptxc.passes.scheduling.addresses import Origin, origin
 from ptxc.passes.scheduling.flow import Flow, Loop
+from ptxc.passes.scheduling.guards import bits_of, tested_by
 from ptxc.passes.scheduling.sites import Sites, Use
 
 _WRITES = (ops.STORE, ops.ATOMIC)
-_SAME_BITS = (ops.BITCAST, ops.FREEZE, ops.TRUNC, ops.ZEXT, ops.SEXT)
 
 
 class Wait(NamedTuple):
@@ -62,21 +62,6 @@ def _counts_up(inst: Inst) -> bool:
 def _reset_objects(flow: Flow) -> set[Origin]:
     writes = (inst for inst in flow.function.insts() if inst.op in _WRITES and not _counts_up(inst))
     return {_polled(write, flow) for write in writes}
-
-
-def _bits_of(value: Value) -> Value:
-    while isinstance(value, Inst) and value.op in _SAME_BITS:
-        value = value.args[0]
-    return value
-
-
-def _test_of(block: Block) -> tuple[Inst | None, bool]:
-    """What the block branches on, and whether that is negated."""
-    branch = block.insts[-1]
-    test, negated = branch.args[0] if branch.op is ops.BRANCH else None, False
-    while isinstance(test, Inst) and test.op is ops.XOR and isinstance(flip := test.args[1], Const):
-        test, negated = test.args[0], negated ^ bool(flip.bits)
-    return test if isinstance(test, Inst) else None, negated
 
 
 class _LoopStudy:
@@ -129,12 +114,12 @@ class _LoopStudy:
 
     def _counts_to_a_limit(self, block: Block) -> bool:
         """As in `for (i = 0; i < *size; i += step)`, which ends even if memory stays as it is."""
-        test, negated = _test_of(block)
+        test, negated = tested_by(block)
         if test is None or test.op is not ops.ICMP or test.attrs in ("eq", "ne") or not self._runs_every_time(block):
             return False
         stays_if_true = (block.successors[0] in self._loop.blocks) ^ negated
         smaller, limit = test.args if (test.attrs[1] == "l") == stays_if_true else test.args[::-1]
-        return self._only_grows(_bits_of(smaller)) and not self._changes(self._causes([limit]))
+        return self._only_grows(bits_of(smaller)) and not self._changes(self._causes([limit]))
 
     def _only_grows(self, value: Value) -> bool:
         for phi in self._loop.header.phis:
@@ -210,14 +195,14 @@ class _LoopStudy:
 
     def _after_losing_a_race(self, block: Block) -> Block | None:
         """Where the block goes if a compare-and-swap did not find the value that the thread had last seen there."""
-        test, negated = _test_of(block)
+        test, negated = tested_by(block)
         if test is None or test.op not in (ops.ICMP, ops.FCMP) or test.attrs[-2:] not in ("eq", "ne"):
             return None
-        for swap, expected in (map(_bits_of, test.args), map(_bits_of, test.args[::-1])):
+        for swap, expected in (map(bits_of, test.args), map(bits_of, test.args[::-1])):
             if not isinstance(swap, Inst) or swap.op is not ops.ATOMIC or swap.attrs.operation != "cas":
                 continue
             lost: Block = block.successors[test.attrs.endswith("eq") ^ negated]
-            if _bits_of(swap.args[1]) is expected and self._is_latest(expected, swap, (block, lost)):
+            if bits_of(swap.args[1]) is expected and self._is_latest(expected, swap, (block, lost)):
                 return lost
         return None
 
@@ -243,7 +228,7 @@ class _LoopStudy:
 
         def operands(join: Inst) -> list[Value]:
             incoming = zip(join.args, join.blocks, strict=True)
-            return [_bits_of(arg) for arg, source in incoming if (source, block_of[join]) in edges]
+            return [bits_of(arg) for arg, source in incoming if (source, block_of[join]) in edges]
 
         def earlier(value: Value) -> list[Value]:
             is_join = isinstance(value, Inst) and value.op is ops.PHI and block_of[value] is not self._loop.header
