@@ -1,4 +1,8 @@
-"""Sizes, alignments and the places of members, by the Itanium C++ ABI, which nvcc follows."""
+"""Sizes, alignments and the places of members, as nvcc has them.
+
+That is the Itanium C++ ABI. Packing is outside it, and there nvcc differs from GCC and clang: packing also limits a
+bit-field of width 0, and `#pragma pack` leaves alone a member that asks for an alignment.
+"""
 
 from __future__ import annotations
 
@@ -114,14 +118,15 @@ def _rounded_up(number: int, step: int) -> int:
     return number + -number % step
 
 
-def lay_out(members: Sequence[Member], *, is_union: bool, least_align: int, pack: int | None) -> Layout:
-    """`pack` is the limit of `#pragma pack`."""
-    starts, end, align = [], 0, max(least_align, 1)  # positions are in bits
+def lay_out(members: Sequence[Member], *, is_union: bool, is_packed: bool, asked: int, pack: int | None) -> Layout:
+    """`asked` is the alignment in the struct's attributes, or 0. `pack` is the limit of `#pragma pack`."""
+    starts, end, align = [], 0, max(asked, 1)  # positions are in bits
     for member in members:
         start, member_align = _place(member, 0 if is_union else end, pack)
         starts.append(start)
         end = max(end, start + (8 * size_of(member.field.type) if member.width is None else member.width))
         align = max(align, member_align)
+    align = asked if is_packed and asked else align
     size = _within_limit(_rounded_up(-(-end // 8) if any(member.width != 0 for member in members) else 1, align))
     plain = [(start // 8, m.field.type) for m, start in zip(members, starts, strict=True) if m.width is None]
     taken = [] if is_union else [range(offset, offset + size_of(type)) for offset, type in plain]
@@ -139,14 +144,15 @@ def lay_out(members: Sequence[Member], *, is_union: bool, least_align: int, pack
 def _place(member: Member, end: int, pack: int | None) -> tuple[int, int]:
     """The member's first bit, and the alignment that it gives the whole."""
     natural = align_of(member.field.type)
-    align = max(1 if member.is_packed else natural, member.align)
-    align = min(align, pack or align)
+    limited = min(natural, pack) if pack and not member.align else natural
+    align = max(1 if member.is_packed else limited, member.align)
     if member.width is None:
         return _rounded_up(end, 8 * align), align
     straddles = end % (8 * natural) + member.width > 8 * natural
-    if member.width == 0 or (straddles and not member.is_packed and not pack):
-        end = _rounded_up(end, 8 * natural)
-    return end, align if member.field.name else 1
+    starts_a_unit = member.width == 0 if pack else not member.is_packed and (member.width == 0 or straddles)
+    if starts_a_unit:
+        end = _rounded_up(end, 8 * align)
+    return end, limited if pack and member.width else align if member.field.name else 1
 
 
 def _bit_field(member: Member, start: int, taken: Sequence[range], whole_size: int) -> Field:

@@ -93,8 +93,8 @@ def _define(cx: Context, made: Record, node: syntax.Record) -> None:
                 declarations.declare(cx, item)
         except Refusal as refusal:
             raise refusal.place(item.token) from None
-    least_align = type_names.alignment(cx, node.attributes)
-    made.layout = lay_out(members, is_union=made.is_union, least_align=least_align, pack=pack)
+    asked, is_packed = type_names.alignment(cx, node.attributes), any(one.name == "packed" for one in node.attributes)
+    made.layout = lay_out(members, is_union=made.is_union, is_packed=is_packed, asked=asked, pack=pack)
     if made.is_union and made.layout.has_defaults:
         made.layout = None
         raise outside("a union whose members have default values", node.token)

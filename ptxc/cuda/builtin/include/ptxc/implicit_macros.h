@@ -11,6 +11,11 @@
 #define EXIT_FAILURE 1
 #define EOF (-1)
 #define RAND_MAX 2147483647
+#define BUFSIZ 8192
+#define CLOCKS_PER_SEC 1000000L
+#define LINE_MAX 2048
+#define NAME_MAX 255
+#define PATH_MAX 4096
 
 // Programs test these with #if, where a missing one would quietly count as zero.
 #define __WORDSIZE 64
@@ -24,6 +29,8 @@
 #define __CUDA_RUNTIME_API_H__
 
 #define CHAR_BIT 8
+#define WORD_BIT 32
+#define LONG_BIT 64
 #define SCHAR_MIN (-128)
 #define SCHAR_MAX 127
 #define UCHAR_MAX 255
@@ -41,6 +48,10 @@
 #define LLONG_MIN (-LLONG_MAX - 1)
 #define LLONG_MAX 9223372036854775807LL
 #define ULLONG_MAX 18446744073709551615ULL
+#define LONG_LONG_MIN LLONG_MIN
+#define LONG_LONG_MAX LLONG_MAX
+#define ULONG_LONG_MAX ULLONG_MAX
+#define SSIZE_MAX LONG_MAX
 
 #define INFINITY (1.0f / 0.0f)
 #define NAN (0.0f / 0.0f)
@@ -67,3 +78,16 @@
 #define M_2_SQRTPI 1.1283791670955126
 #define M_SQRT2 1.4142135623730951
 #define M_SQRT1_2 0.7071067811865476
+#define M_Ef ((float)M_E)
+#define M_LOG2Ef ((float)M_LOG2E)
+#define M_LOG10Ef ((float)M_LOG10E)
+#define M_LN2f ((float)M_LN2)
+#define M_LN10f ((float)M_LN10)
+#define M_PIf ((float)M_PI)
+#define M_PI_2f ((float)M_PI_2)
+#define M_PI_4f ((float)M_PI_4)
+#define M_1_PIf ((float)M_1_PI)
+#define M_2_PIf ((float)M_2_PI)
+#define M_2_SQRTPIf ((float)M_2_SQRTPI)
+#define M_SQRT2f ((float)M_SQRT2)
+#define M_SQRT1_2f ((float)M_SQRT1_2)
