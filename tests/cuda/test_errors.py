@@ -18,7 +18,10 @@ def kernel(body, before=""):
 MISTAKES = {
     "syntax": ("C0001", "expected ';'", "= 1", kernel("*out = 1")),
     "undeclared": ("C0001", "'oops'", "oops", kernel("*out = oops;")),
-    "in host code": ("C0001", "'oops'", "oops", kernel("", "template <int> __global__ void t() {}\nint f() { t<1><<<1, 1>>>(); oops; }")),
+    "in host code": (
+        *("C0001", "'oops'", "oops"),
+        kernel("", "template <int> __global__ void t() {}\nint f() { t<1><<<1, 1>>>(); oops; }"),
+    ),
     "missing include": ("C0002", "`absent.h`", "absent", kernel("", '\n#include "absent.h"')),
     "endless template": (
         *("C0004", "depth", "f<N + 1>"),
