@@ -137,6 +137,7 @@ def parse_flags(command: Sequence[str], folder: str) -> Flags:
         fast_math="--use_fast_math" in words or "-use_fast_math" in words,
         fmad=values["fmad"][-1:] != ["false"],
         is_cuda=values["x"][-1:] in (["cu"], ["cuda"]),
+        is_hip=any(os.path.basename(word) == "hipcc" for word in words[:2]),
     )
 
 

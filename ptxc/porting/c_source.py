@@ -28,6 +28,7 @@ _AMD_MACRO = re.compile(r"__HIP(?:CC)?__|__HIP_PLATFORM_(?:AMD|HCC)__|(?:\w+_)?(
 _NVIDIA_MACRO = re.compile(r"__HIP_PLATFORM_(?:NVIDIA|NVCC)__")
 _CALL_OR_SCOPE = re.compile(r"[cnot](?<!\w.)(?:u|v|ccl|pp|ptix|hrust)\w*+(?:::|(?=\s*\())")
 _DEFINED_HERE = re.compile(r"#[ \t]*define[ \t]+(\w+)")
+_ALIAS = re.compile(r"namespace\s+(\w+)\s*=")
 _HIP = re.compile(r"hip(?<!\w...)(?:/hip_|(?:Malloc|Memcpy|Free|DeviceSynchronize|LaunchKernelGGL)\s*\()")
 _KERNEL = re.compile(r"__global__\b")
 _ATTRIBUTE = re.compile(r"\b__\w+__\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)")
@@ -110,9 +111,9 @@ def _term(text: str, on_amd: bool) -> bool | None:
 
 def _library_uses(source: Text, code: str) -> Iterator[libraries.Use]:
     """Calls come before includes, so that a finding points at a call where there is one."""
-    own_macros = set(_DEFINED_HERE.findall(code))
+    own_names = {*_DEFINED_HERE.findall(code), *_ALIAS.findall(code)}
     for match in _CALL_OR_SCOPE.finditer(code):
-        if match[0] not in own_macros and (library := libraries.find("symbols", match[0])):
+        if match[0].removesuffix("::") not in own_names and (library := libraries.find("symbols", match[0])):
             yield libraries.Use(library, match[0], source.line(match.start()))
     for match in _INCLUDE.finditer(code):
         if library := libraries.find("headers", match[2]):

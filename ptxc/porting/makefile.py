@@ -35,7 +35,7 @@ class Makefile:
     def command_for(self, source: str) -> str:
         """The likeliest command to compile the file, or "" if this Makefile has nothing to do with CUDA."""
         named = re.compile(rf"(?<![\w.-]){re.escape(os.path.basename(source))}(?![\w.])")
-        compiles = [recipe for recipe in self._recipes if re.search(r"nvcc|clang|\s-[cIDO]|-std", recipe.command)]
+        compiles = [recipe for recipe in self._recipes if re.search(r"nvcc|hipcc|clang|\s-[cIDO]|-std", recipe.command)]
         for pattern, field in ((named, 1), (named, 0), (re.compile(r"%\.cu\b"), 0)):
             for recipe in compiles:
                 if pattern.search(recipe[field]):

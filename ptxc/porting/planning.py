@@ -141,7 +141,7 @@ def _may_be_compiled(scan: Scan) -> bool:
 
 def _is_hip(reach: _Reach) -> bool:
     uses_cuda = any(finding.subject == libraries.RUNTIME.name for scan in reach.scans for finding in scan.findings)
-    return any(scan.kind == "hip" for scan in reach.scans) and not uses_cuda
+    return (reach.flags.is_hip or any(scan.kind == "hip" for scan in reach.scans)) and not uses_cuda
 
 
 def _is_host_header(name: str) -> bool:

@@ -28,6 +28,7 @@ class Flags(NamedTuple):
     fast_math: bool = False
     fmad: bool = True
     is_cuda: bool = False  # the build compiles it as CUDA, whatever its name
+    is_hip: bool = False  # the build gives it to hipcc
     frontend: str = "auto"
 
 

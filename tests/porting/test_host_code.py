@@ -43,6 +43,7 @@ def test_a_use_in_cpp(tmp_path, code, library, counterpart, severity):
         "#ifdef USE_ROCM\nhipFree(p);\n#else\ncudaFree(p);\n#endif",
         "#if !defined(__HIP_PLATFORM_AMD__) && X\ncudaFree(p);\n#endif",
         "#define cudaMalloc hipMalloc\nvoid f() { cudaMalloc(&p, 4); }",
+        "namespace cub = hipcub;\nusing Scan = cub::BlockScan<int, 64>;",
         "cudaCheck(x); cudaErrorCheck(y); my_cudaFree(p); cube(3); current(); cuCmul(a, b);",
     ],
 )

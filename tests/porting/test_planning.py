@@ -49,6 +49,8 @@ def test_included_host_only_and_hip_files_are_no_units(plan):
             "alone.cuh": KERNEL,
             "hip/main.cu": '#include <hip/hip_runtime.h>\n#include "k.h"',
             "hip/k.h": KERNEL,
+            "hipcc/Makefile": "%.o: %.cu\n\thipcc -c $<",
+            "hipcc/plain.cu": KERNEL,
             "both.cu": f"#ifdef __HIPCC__\n#include <hip/hip_runtime.h>\n#endif\n{KERNEL}",
             "x.cu": f'#include "y.cu"\n{KERNEL}',
             "y.cu": '#include "x.cu"',

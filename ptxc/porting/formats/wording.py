@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 from ptxc.porting.findings import Category, counted, listed, place
 from ptxc.porting.report import Cause, Report
 
@@ -10,7 +12,8 @@ TITLE = "AMD GPU porting report"
 
 
 def subtitle(report: Report) -> str:
-    return f"{listed(report.inputs)}, for {', '.join(report.arches)}"
+    names = [name if name.strip("./") else os.path.basename(os.path.abspath(name)) or name for name in report.inputs]
+    return f"{listed(names)}, for {', '.join(report.arches)}"
 
 
 def reach(cause: Cause, report: Report) -> str:
