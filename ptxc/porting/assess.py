@@ -99,6 +99,7 @@ def _compile_units(
         return [], [Finding(NOT_COMPILED, "note", "its kernels were not compiled", fix, unit.path) for unit in units]
     work = [(unit, arch) for unit in units for arch in settings.arches]
     outcomes: dict[int, Outcome] = {}
+    show(0, len(work), "compiling")
     for done, (index, outcome) in enumerate(pool.run([partial(judge, unit, arch) for unit, arch in work]), 1):
         unit, arch = work[index]
         show(done, len(work), f"compiling {unit.path}")

@@ -39,6 +39,8 @@ def _could_not_try(unit: Unit, error: Diagnostic) -> Finding | None:
     header = included_header(error)
     if header.startswith(PYTORCH_HEADERS):
         severity, fix = "warning", "this is a PyTorch extension, which ROCm's PyTorch translates and builds itself"
+    elif header.startswith("cupy/"):
+        fix = "name CuPy's own headers, in its folder `_core/include`, with `-I`"
     elif error.code == cuda.MISSING_INCLUDE.id and not libraries.find("headers", header):
         fix = _GIVE_FLAGS
     elif error.code in _NOT_THE_KERNELS_FAULT or not unit.declared:
@@ -54,13 +56,20 @@ def _could_not_try(unit: Unit, error: Diagnostic) -> Finding | None:
     return Finding(NOT_COMPILED, severity, error.message, fix, error.file or unit.path, error.line, error.code, detail)
 
 
+def _first_causes(refusals: list[Diagnostic]) -> list[Diagnostic]:
+    """After its first error, a C++ compiler's complaints are mostly echoes."""
+    causes = refusals[:1] + [error for error in refusals[1:] if error.code != cuda.INVALID_SOURCE.id]
+    help = f"if nvcc accepts this file, {_GIVE_FLAGS}, or use `--frontend nvcc`"
+    return [error._replace(help=help) if error.code == cuda.INVALID_SOURCE.id else error for error in causes]
+
+
 def _verdicts(unit: Unit, attempt: Attempt) -> list[Verdict]:
     by_name = {kernel.name: kernel for kernel in reversed(unit.declared)}
     concerning: dict[str, list[Diagnostic]] = {}
     for diagnostic in attempt.diagnostics:
         for symbol in diagnostic.kernels:
             concerning.setdefault(symbol, []).append(diagnostic._replace(kernels=()))
-    refusals = attempt.refusals
+    refusals = _first_causes(attempt.refusals)
     verdicts, judged = [], set()
     for symbol in attempt.symbols:
         name = source_name(symbol)

@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 from ptxc.porting import libraries
 from ptxc.porting.build_flags import BuildFlags
-from ptxc.porting.c_source import PYTORCH_HEADERS
-from ptxc.porting.scan import Include, Scan
+from ptxc.porting.c_source import PYTORCH_HEADERS, scan_c
+from ptxc.porting.scan import Include, Scan, Text
 from ptxc.porting.units import Flags, Part, Unit
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".ipp", ".tpp")
@@ -52,7 +52,9 @@ class Planner:
 
     def plan(self) -> Plan:
         sources = [scan for scan in self._by_path.values() if _may_be_compiled(scan)]
-        reaches = {scan.path: self._reach(scan) for scan in sources}
+        reaches = {
+            scan.path: self._reach(scan, self._build.for_file(scan.path, self._roots[scan.path])) for scan in sources
+        }
         included = {
             other.path
             for path, reach in reaches.items()
@@ -75,7 +77,8 @@ class Planner:
     def _complete(self, unit: Unit, exporters: Mapping[tuple[str, str], list[Part]]) -> Unit:
         if unit.text is not None:
             beside = (os.path.dirname(unit.path) or os.curdir,)
-            return unit._replace(flags=self._with_extra(unit.flags._replace(include_dirs=beside)))
+            reach = self._reach(scan_c(Text(unit.path, unit.text)), unit.flags._replace(include_dirs=beside))
+            return unit._replace(flags=reach.flags, host_headers=reach.host_headers)
         own = Part(unit.path, unit.container)
         rings = [exporters.get(group, []) for group in _link_groups(own)]
         rings[2:] = [ring for ring in rings[2:] if len(ring) <= _MOST_PARTNERS]
@@ -90,8 +93,8 @@ class Planner:
             frontend=self._extra.frontend,
         )
 
-    def _reach(self, top: Scan) -> _Reach:
-        flags = self._with_extra(self._build.for_file(top.path, self._roots[top.path]))
+    def _reach(self, top: Scan, flags: Flags) -> _Reach:
+        flags = self._with_extra(flags)
         folders = list(flags.include_dirs)
         reached, pending, may_hide_kernels = {top.path: top}, [top], False
         host_headers: dict[str, None] = {}

@@ -130,6 +130,11 @@ def test_a_binary_with_a_rocm_build_beside_it_raises_no_alarm(tmp_path):
     assert report.readiness[0].sentence == "0 of 1 kernels compile"
 
 
+def test_the_echoes_of_an_error_are_no_blockers(tmp_path):
+    report = check(write(tmp_path, {"k.cu": "__global__ void k(int* p) {\n*p = ONE;\n*p = TWO;\n}"}))
+    assert [(cause.first.line, "-D" in cause.fix) for cause in report.blockers] == [(2, True)]
+
+
 def test_a_caveat_is_no_blocker(tmp_path):
     body = ".reg .b32 %r;\n.shared .b32 cell;\nmov.u32 %r, %smid;\nst.volatile.shared.u32 [cell], %r;"
     report = check(write(tmp_path, {"k.ptx": HEADER + kernel("k", body) + kernel("plain")}))

@@ -71,6 +71,11 @@ def test_a_header_is_looked_for_in_the_tree_but_not_guessed(plan):
     assert plan({"src/k.cu": source, **headers})["src/k.cu"].flags.include_dirs == ("include",)
 
 
+def test_a_python_string_finds_its_headers_in_the_tree(plan):
+    files = {"app/k.py": f'source = """\n#include <lib/api.cuh>\n{KERNEL}"""', "include/lib/api.cuh": ""}
+    assert plan(files)["app/k.py"].flags.include_dirs == ("app", "include")
+
+
 def test_flags_from_compile_commands(plan, tmp_path):
     command = (
         'nvcc -DN=4 -D "NAME=a b" -DOLD -UOLD --options-file more.rsp -isystem=../toolkit -std=c++20 '
