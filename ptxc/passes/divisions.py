@@ -111,6 +111,10 @@ def _is_adjustment(value: Value) -> bool:
 
 def _small_quotient(b: Builder, dividend: Value, divisor: Value) -> Value:
     """Right for every operand. It is free where the loop has one turn, and cheap up to half a million."""
+    # Front ends put 1 for a divisor of 0. Its estimate is infinite or NaN, so only the full division needs that.
+    safe_divisor = divisor
+    if (bounded := floats.operands_of(divisor, "umax")) and isinstance(bounded[1], Const) and bounded[1].bits == 1:
+        divisor = bounded[0]
 
     def estimated() -> Value:
         reciprocal = b.intrinsic("amdgcn.rcp", F32, b.cast(ops.UITOFP, divisor, F32))
@@ -118,7 +122,7 @@ def _small_quotient(b: Builder, dividend: Value, divisor: Value) -> Value:
         low = b.cast(ops.FPTOUI, estimate, I32)  # the quotient, or one less; unused if the estimate is large
         is_short = b.icmp("uge", b.sub(dividend, b.mul(low, divisor)), divisor)
         quotient = b.add(low, b.resize(is_short, I32))
-        is_large = b.fcmp("oge", estimate, _LEAST_UNCERTAIN)
-        return b.choose(is_large, lambda: b.binary(ops.UDIV, dividend, divisor), lambda: quotient, Branch(likely=False))
+        is_large, rarely = b.fcmp("uge", estimate, _LEAST_UNCERTAIN), Branch(likely=False)
+        return b.choose(is_large, lambda: b.binary(ops.UDIV, dividend, safe_divisor), lambda: quotient, rarely)
 
     return b.choose(b.icmp("uge", dividend, divisor), estimated, lambda: Const(I32, 0))

@@ -23,6 +23,8 @@ class Role(enum.Enum):
 
 
 _SCALING = frozenset((ops.MUL, ops.SHL, ops.ZEXT, ops.SEXT, ops.SPECIAL))
+_GROWING, _SHRINKING = (ops.MUL, ops.SHL), (ops.LSHR, ops.ASHR, ops.UDIV, ops.SDIV)
+_NARROWING_SHIFT = 24
 _RESIZES = frozenset((ops.ZEXT, ops.SEXT, ops.TRUNC))
 _NARROW_SPACES = (Space.SHARED, Space.LOCAL, Space.CONST)  # PTX may hold their addresses in 32 bits
 _ALIGNED_SPACES = (Space.LOCAL, Space.GENERIC)
@@ -91,7 +93,25 @@ class Provenance:
             return role
         if role is Role.MIXED or isinstance(role, Space):
             return Role.MIXED
-        return Role.OFFSET if role is Role.OFFSET or op in _SCALING else Role.UNKNOWN
+        if inst.type.bits == 64 and self._may_rebuild_address(inst):
+            return Role.UNKNOWN
+        return Role.OFFSET if role is Role.OFFSET or op in _SCALING or _is_narrowed(inst) else Role.UNKNOWN
+
+    def _may_rebuild_address(self, inst: Inst) -> bool:
+        """It looks like scaling, but may join two halves of an address, round one, or strip a tag from it."""
+        by = inst.args[1] if inst.op in _GROWING else None
+        if isinstance(by, Const) and (by.bits >= 32 if inst.op is ops.SHL else abs(by.signed) >= 2**32):
+            return True
+        undone = _SHRINKING if inst.op in _GROWING else _GROWING if inst.op in _SHRINKING else ()
+        return not _is_narrowed(inst) and any(
+            isinstance(arg, Inst) and arg.op in undone and self.role(arg.args[0]) is not Role.OFFSET
+            for arg in inst.args
+        )
+
+
+def _is_narrowed(inst: Inst) -> bool:
+    """Too few bits are left for an address, as when two shifts extend an index's sign and scale it."""
+    return inst.op in (ops.LSHR, ops.ASHR) and isinstance(by := inst.args[1], Const) and by.bits >= _NARROWING_SHIFT
 
 
 def _takes_offset(base: Role | Space, offset: Role | Space) -> bool:

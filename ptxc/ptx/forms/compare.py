@@ -94,8 +94,18 @@ def lower_set(b: Builder, m: Modifiers, x: Value, y: Value, other: Value | None 
 def lower_set_pair(b: Builder, m: Modifiers, x: Value, y: Value, other: Value | None = None) -> Value:
     result, half = m.type("D"), x.type.scalar
     true = b.const(half, 1.0) if result.kind == "f" else b.const(floats.bits_type(half), -1)
+    if m["CMP"] == "eq" and other is None and _has_unique_bits(y):
+        # NVIDIA's `h2exp` and its like patch a few results this way. AMD compares no pairs, but subtracts them.
+        difference = b.xor(floats.to_bits(b, x), floats.to_bits(b, y))
+        is_equal = b.intrinsic("usub.sat", difference.type, b.like(difference, 1), difference)
+        return b.bitcast(b.mul(is_equal, true.bits), result.ir)
     halves = [b.select(outcome, true, 0) for outcome in lower_setp_pair(b, m, x, y, other)]
     return b.bitcast(b.pack(halves), result.ir)
+
+
+def _has_unique_bits(value: Value) -> bool:
+    """Whether it is a constant that only the same bits can equal, flushed or not."""
+    return abs(floats.number_in(value) or 0) >= floats.MIN_NORMAL[value.type.scalar]
 
 
 @form("selp.T d = a, b, !c", T=_SCALARS)

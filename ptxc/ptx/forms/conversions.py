@@ -81,12 +81,22 @@ def lower_float_to_integer(b: Builder, m: Modifiers, x: Value) -> Value:
     if "ftz" in m:
         x = floats.flushed(b, x) if m["WHOLE"] in ("rmi", "rpi") else x  # the others give zero either way
     whole = x if m["WHOLE"] == "rzi" else b.intrinsic(_TO_WHOLE[m["WHOLE"]], x.type, x)
-    converted = b.intrinsic("fptosi.sat" if result.signed else "fptoui.sat", I64 if result.bits == 64 else I32, whole)
+    if result.bits == 64:
+        return _to_long(b, whole, signed=result.signed)
+    converted = b.intrinsic("fptosi.sat" if result.signed else "fptoui.sat", I32, whole)
     converted = integers.clamped(b, converted, *integer_range(result.bits, signed=result.signed), signed=result.signed)
     converted = b.resize(converted, result.ir)
-    if x.type is F64 or result.bits == 64:
-        return b.select(b.fcmp("uno", x, 0.0), 1 << (result.bits - 1), converted)
-    return converted
+    return b.select(b.fcmp("uno", x, 0.0), 1 << (result.bits - 1), converted) if x.type is F64 else converted
+
+
+def _to_long(b: Builder, x: Value, *, signed: bool) -> Value:
+    """Saturating, and NaN gives 2^63. LLVM's saturating conversion would first test for NaN to give 0."""
+    top_bit = Const(I64, 1 << 63)
+    if signed:
+        beyond = b.select(b.fcmp("ogt", x, 1.0), (1 << 63) - 1, top_bit)
+        return b.select(b.fcmp("olt", floats.magnitude(b, x), 2.0**63), b.cast(ops.FPTOSI, x, I64), beyond)
+    below = b.select(b.fcmp("uno", x, 0.0), top_bit, 0)
+    return b.select(b.fcmp("oge", x, 2.0**64), -1, b.select(b.fcmp("ogt", x, -1.0), b.cast(ops.FPTOUI, x, I64), below))
 
 
 def _suits_float_pair(m: Modifiers) -> bool:
