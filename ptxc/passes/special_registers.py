@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ptxc.ir import I16, I32, I64, VOID, Builder, Const, Function, Inst, Module, Space, Type, Value, ops
+from ptxc.ir import I16, I32, I64, VOID, Builder, Const, Function, Global, Inst, Module, Space, Type, Value, ops
 from ptxc.ir.ops import Access
 from ptxc.ir.references import References
 from ptxc.ir.rewrite import rewrite
@@ -15,12 +15,18 @@ _HIDDEN_BLOCK_COUNTS, _HIDDEN_GROUP_SIZES = 0, 12
 _PACKET_SHARED_BYTES = 28
 _MOST_BLOCKS = (2**31 - 1, 65535, 65535)
 _CYCLES_PER_NANOSECOND = 2
+_RESERVED_SHARED_BYTES = 1024  # all that sm_80 sets aside. Cooperative groups keep their tiles of several warps there.
 
 
 def run(module: Module, target: Target, options: Options) -> None:
     need_their_kernel: list[Function] = []
+    reserved = Global("ptxc.reserved_shared", Space.SHARED, _RESERVED_SHARED_BYTES, 16)
 
     def special(b: Builder, inst: Inst) -> Value:
+        if inst.attrs == "reserved_smem_offset_1":
+            if reserved not in module.globals:
+                module.globals.append(reserved)
+            return b.cast(ops.PTRTOINT, reserved, I32)
         if inst.attrs == "dynamic_smem_size" and not b.function.is_kernel:
             need_their_kernel.append(b.function)
         return _special(b, target, inst.attrs)

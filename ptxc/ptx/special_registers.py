@@ -18,6 +18,7 @@ _PLAIN = {
     **dict.fromkeys(("%laneid", "%warpid", "%dynamic_smem_size", "%total_smem_size"), I32),
     **{f"%lanemask_{relation}": I32 for relation in ("eq", "lt", "le", "gt", "ge")},
     "%gridid": I64,
+    "%reserved_smem_offset_1": I32,
 }
 _CONSTANTS = {"WARP_SZ": WARP_SIZE, "%nwarpid": 64, "%smid": 0, "%nsmid": 1}
 # The clock, the shift to the bits wanted, and their type.

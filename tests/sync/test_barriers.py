@@ -132,6 +132,14 @@ def test_many_places_to_yield_keep_every_join_narrow():
     assert words_after(compiled(text, "gfx90a"), 64) == expected
 
 
+@pytest.mark.parametrize("arch", ARCHS)
+def test_the_shared_memory_that_cooperative_groups_reserve_is_apart_from_the_kernels(arch):
+    body = f"""{PUT} mov.u32 %r4, %reserved_smem_offset_1; mad.lo.u32 %r5, %t, 8, %r4; cvt.u64.u32 %d0, %r5;
+        cvta.shared.u64 %d0, %d0; st.v2.u32 [%d0], {{1000, %t}}; bar.sync 0; {GET_MIRRORED}
+        ld.shared.v2.u32 {{%r6, %r7}}, [%r4+1016]; add.u32 %x, %x, %r6; add.u32 %x, %x, %r7;"""
+    assert words_after(compiled(kernel(body, CELLS), arch), 128) == [1127 + t for t in range(128)][::-1]
+
+
 def recursive(body):
     return f""".global .u32 flag; .func f(.reg .b32 %n) {{ .reg .pred %p0; .reg .b32 %r0;
         setp.eq.u32 %p0, %n, 0; @%p0 ret; sub.u32 %r0, %n, 1; call f, (%r0);\n{body}\nret; }}"""

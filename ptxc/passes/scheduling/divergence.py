@@ -19,7 +19,7 @@ from ptxc.passes.scheduling.flow import Flow, Loop
 from ptxc.targets import WARP_SIZE
 
 _STEPS_ALLOWED, _STEPS_PER_BLOCK = 200_000, 20  # after these, every block is taken to run apart
-_SAME_IN_BLOCK = ("ntid.", "ctaid.", "nctaid.", "gridid", "total_smem_size", "dynamic_smem_size")
+_SAME_IN_BLOCK = ("ntid.", "ctaid.", "nctaid.", "gridid", "reserved_", "total_smem_size", "dynamic_smem_size")
 _RESIZES = (ops.ZEXT, ops.SEXT, ops.TRUNC)
 
 
