@@ -10,7 +10,7 @@ from ptxc.diagnostics.catalog import inputs
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.errors import refuse
 from ptxc.ir import I32, I64, VOID, Builder, Type, Value
-from ptxc.ir.types import array, integer, struct
+from ptxc.ir.types import array, integer, struct, vector
 from ptxc.ptx.names import Storage
 from ptxc.ptx.syntax import Declaration, Signature
 from ptxc.ptx.types import TYPES, PtxType
@@ -46,6 +46,12 @@ class Shape(NamedTuple):
     def is_scalar(self) -> bool:
         return self.lanes == 1 and not self.dimensions
 
+    @property
+    def element_type(self) -> PtxType:
+        """A vector counts as its bits."""
+        bits = 8 * self.element_size
+        return self.type if self.lanes == 1 else PtxType(f"b{bits}", "b", integer(bits))
+
 
 def shape_of(declaration: Declaration, span: Span | None) -> Shape:
     name, words = declaration.name, declaration.qualifiers
@@ -67,8 +73,8 @@ def shape_of(declaration: Declaration, span: Span | None) -> Shape:
         raise bad("has a bad name or bad dimensions")
     if spaces[0] == "reg" and declaration.dimensions:
         raise bad("is a register, so it cannot be an array")
-    if spaces[0] != "reg" and types[0].kind == "pred":
-        raise bad("is a predicate, so it must be a register")
+    if types[0].kind == "pred" and (spaces[0] != "reg" or any(word in _VECTORS for word in words)):
+        raise bad("is a predicate, so it must be a scalar register")
     if declaration.initialiser is not None and spaces[0] not in ("global", "const"):
         raise bad("has an initialiser, which only .global and .const variables may")
     lanes = next((_VECTORS[word] for word in words if word in _VECTORS), 1)
@@ -93,9 +99,8 @@ def signature_shapes(signature: Signature, span: Span | None) -> tuple[list[Shap
     for shape in (*results, *parameters):
         if shape.space not in ("reg", "param"):
             raise refuse(codes.BAD_DECLARATION, "a function's parameters are .reg or .param", span)
-        if None in shape.dimensions or (shape.space == "reg" and (shape.lanes > 1 or shape.size > 8)):
-            kind = "variable argument lists" if shape.dimensions else "vector and 128-bit register parameters"
-            raise refuse(codes.UNSUPPORTED_DECLARATION, f"{kind} are not supported", span)
+        if None in shape.dimensions:
+            raise refuse(codes.UNSUPPORTED_DECLARATION, "variable argument lists are not supported", span)
     return results, parameters
 
 
@@ -111,8 +116,13 @@ def param_storage(b: Builder, shape: Shape) -> Storage:
 
 
 def to_passed(b: Builder, value: Value) -> Value:
-    return b.resize(b.as_bits(value), passing_type(value.type.size))
+    passed = passing_type(value.type.size)
+    if passed.kind == "array":
+        return b.pack(b.unpack(b.bitcast(value, vector(I32, passed.count))), passed)
+    return b.resize(b.as_bits(value), passed)
 
 
 def from_passed(b: Builder, value: Value, type: Type) -> Value:
-    return b.bitcast(b.resize(value, integer(type.bits)), type)
+    return b.bitcast(
+        b.pack(b.unpack(value)) if value.type.kind == "array" else b.resize(value, integer(type.bits)), type
+    )

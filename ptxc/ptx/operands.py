@@ -82,6 +82,8 @@ class PtxBuilder(Builder):
                 return self._register_value(node, found, wanted, wider)
             if found is None and (special := read_special(self, node)):
                 return self._special_value(node, special, wanted)
+            if braces := self._in_braces(node):
+                return self.value(braces, wanted)
             if isinstance(found, Register | VectorRegister):
                 return self._register_value(node, self.register(node), wanted, wider)
         elif isinstance(node, syntax.Integer | syntax.Real):
@@ -148,13 +150,19 @@ class PtxBuilder(Builder):
         items: Sequence[Operand] = (node,)
         if isinstance(node, syntax.Braces):
             items = node.items if count > 1 or len(node.items) == 1 else items
-        elif isinstance(node, Name) and not node.suffix and count > 1:
-            found = self.scopes.find(node.text)
-            if isinstance(found, VectorRegister):
-                items = [Name(node.text, suffix) for suffix in "xyzw"[: len(found.elements)]]
+        elif count > 1 and (braces := self._in_braces(node)):
+            items = braces.items
         if len(items) != count:
             raise self.error(codes.OPERAND_COUNT, f"expected {count} elements in braces, found {len(items)}", node)
         return items
+
+    def _in_braces(self, node: Operand) -> syntax.Braces | None:
+        """A whole vector register, as the list of its elements."""
+        if isinstance(node, Name) and not node.suffix:
+            found = self.scopes.find(node.text)
+            if isinstance(found, VectorRegister) and len(found.elements) <= 4:
+                return syntax.Braces(tuple(Name(node.text, suffix) for suffix in "xyzw"[: len(found.elements)]))
+        return None
 
     def literal(self, node: Operand) -> int:
         if not isinstance(node, syntax.Integer):
@@ -217,8 +225,8 @@ class PtxBuilder(Builder):
 
     def assign(self, node: Operand, value: Value, type: PtxType, wider: bool = False) -> None:
         """Write a result. A wider register gets it extended as its type's sign says."""
-        if isinstance(node, syntax.Braces):
-            return self._assign_parts(node, value, type, wider)
+        if braces := node if isinstance(node, syntax.Braces) else self._in_braces(node):
+            return self._assign_parts(braces, value, type, wider)
         if node == SINK:
             return None
         register = self.register(node)

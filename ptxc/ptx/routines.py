@@ -9,13 +9,13 @@ from ptxc.diagnostics import Source, Span
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.errors import refuse
 from ptxc.ir import F32, F64, I64, Function, Module, Parameter, Space, Type, Value, ops
-from ptxc.ir.types import integer, pointer
+from ptxc.ir.types import integer, pointer, vector
 from ptxc.ptx import syntax
 from ptxc.ptx.bodies import BodyLowering, Surroundings
 from ptxc.ptx.constants import ConstantError, parse_number
 from ptxc.ptx.declarations import from_passed, passing_type, result_type, shape_of, signature_shapes, to_passed
 from ptxc.ptx.frames import split_frame
-from ptxc.ptx.names import KernelParameter, Meaning, Register, Scopes, Storage
+from ptxc.ptx.names import KernelParameter, Meaning, Register, Scopes, Storage, VectorRegister
 from ptxc.ptx.operands import PtxBuilder
 from ptxc.targets import MAX_BLOCK_THREADS
 
@@ -132,6 +132,10 @@ def _bind_kernel_parameters(b: PtxBuilder, routine: syntax.Routine) -> None:
 def _receive(b: PtxBuilder, place: object, argument: Value) -> None:
     if isinstance(place, Register):
         b.write(place.variable, from_passed(b, argument, place.variable.type))
+    elif isinstance(place, VectorRegister):
+        whole = from_passed(b, argument, vector(place.elements[0].variable.type, len(place.elements)))
+        for element, value in zip(place.elements, b.unpack(whole), strict=True):
+            b.write(element.variable, value)
     else:
         assert isinstance(place, Storage)
         b.store(place.address, argument)
@@ -140,5 +144,7 @@ def _receive(b: PtxBuilder, place: object, argument: Value) -> None:
 def _passed(b: PtxBuilder, place: object) -> Value:
     if isinstance(place, Register):
         return to_passed(b, b.read(place.variable))
+    if isinstance(place, VectorRegister):
+        return to_passed(b, b.pack([b.read(element.variable) for element in place.elements]))
     assert isinstance(place, Storage)
     return b.load(passing_type(place.size), place.address)

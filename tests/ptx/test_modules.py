@@ -236,3 +236,16 @@ def test_a_large_module_is_split_without_a_trace(arch):
         module.kernel(name).launch(1, 1, [data])
     assert data.numpy()[0] == 8 * 800
     assert bytes(module.variable("count").read()) == struct.pack("<I", 1028)
+
+
+def test_vector_and_wide_registers_pass_whole(arch):
+    before = """
+    .func (.reg .v4 .u32 out, .reg .b128 same) turn(.reg .v2 .u16 pair, .reg .v4 .u32 in, .reg .b128 wide) {
+        mov.v4.u32 out, {in.y, in.z, in.w, in.x}; mov.b32 out.z, pair; mov.b128 same, wide;
+    }"""
+    body = """.reg .v2 .u16 pair; .reg .v4 .u32 four; .reg .b128 wide, back; .reg .v2 .u64 longs;
+    mov.b32 pair, %x; add.u16 pair.y, pair.y, 1; mov.v4.u32 four, {1000, %x, 200, 0};
+    mov.b128 wide, {0, 30}; call (four, back), turn, (pair, four, wide); mov.b128 longs, back;
+    cvt.u32.u64 %x, longs.y; add.u32 %x, %x, four.x; add.u32 %x, %x, four.y; add.u32 %x, %x, four.z;
+    mad.lo.u32 %x, four.w, 2, %x;"""
+    assert run(kernel(body, before), arch=arch) == [30 + x + 200 + (x + 65536) + 2000 for x in range(64)]

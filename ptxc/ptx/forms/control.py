@@ -128,7 +128,7 @@ def lower_call(b: PtxBuilder, m: Modifiers, *operands: Operand) -> None:
         if storage := _param(b, node, shape):
             b.store(storage.address, value)
         else:
-            b.assign(node, from_passed(b, value, shape.type.ir), shape.type, wider=True)
+            b.assign(node, from_passed(b, value, shape.element_type.ir), shape.element_type, wider=True)
 
 
 def _agrees(callee: Function, args: Sequence[Value], results: list[Shape]) -> bool:
@@ -165,7 +165,7 @@ def _param(b: PtxBuilder, node: Operand, shape: Shape) -> Storage | None:
             message = f"`{describe(node)}` has {found.size} bytes, but the function's parameter has {shape.size}"
             raise b.error(codes.TYPE_MISMATCH, message, node)
         return found
-    if not shape.is_scalar or shape.size > 8:
+    if shape.dimensions:
         raise b.error(codes.TYPE_MISMATCH, f"`{describe(node)}` must be a .param of {shape.size} bytes", node)
     return None
 
@@ -173,7 +173,7 @@ def _param(b: PtxBuilder, node: Operand, shape: Shape) -> Storage | None:
 def _argument(b: PtxBuilder, node: Operand, shape: Shape) -> Value:
     if storage := _param(b, node, shape):
         return b.load(passing_type(shape.size), storage.address)
-    return to_passed(b, b.value(node, shape.type, wider=True))
+    return to_passed(b, b.value(node, shape.element_type, wider=True))
 
 
 @form("nanosleep.u32 t")
