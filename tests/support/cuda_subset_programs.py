@@ -50,11 +50,13 @@ class _Generator:
         return f"f{index}", type, self.pick([None, self.random.randint(1, _width(type))])
 
     def record(self):
-        members = []
+        members, attribute = [], self.pick(["", "", "__attribute__((packed))", "__align__(16)"])
+        # In a packed struct clang, unlike nvcc, pads after a bit-field of width 0. test_layout.py has that case.
+        gaps = [3] if "packed" in attribute else [0, 3]
         for name, type, width in self.fields:
             members.append(f"{type} {name}{f' : {width}' if width else ''};")
-            members += self.pick([[], [], [], [f"{self.pick(INTEGERS[1:])} : {self.pick([0, 3])};"]])
-        return f"struct {self.pick(['', '', '__attribute__((packed))', '__align__(16)'])} Packed {{ {' '.join(members)} }};"
+            members += self.pick([[], [], [], [f"{self.pick(INTEGERS[1:])} : {self.pick(gaps)};"]])
+        return f"struct {attribute} Packed {{ {' '.join(members)} }};"
 
     def place(self, depth=0):
         """Something to assign to, and its type."""

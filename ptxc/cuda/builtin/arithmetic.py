@@ -59,7 +59,7 @@ def unary(cx: Context, symbol: str, operand: Operand) -> Operand:
         value = cx.b.not_(value)
     elif symbol == "-":
         value = (
-            cx.build(ops.FNEG, type.ir, [value])
+            cx.build(ops.FNEG, type.ir, [conversions.flushed(cx, value)])
             if type.is_float
             else _integers(cx, "-", type, Const(type.ir, 0), value)
         )

@@ -23,7 +23,7 @@ from ptxc.cuda.builtin.entities import Function, HostOnly, Template, Unusable
 from ptxc.cuda.builtin.refusal import Refusal, ill_formed, outside, undeclared
 from ptxc.cuda.builtin.scopes import END, Entity, Namespace, visible
 from ptxc.cuda.builtin.tokens import Token
-from ptxc.cuda.builtin.types import Array, FunctionType, Pointer, Record, Reference, Tagged, Type, spelled
+from ptxc.cuda.builtin.types import FunctionType, Pointer, Record, Reference, Tagged, Type, spelled, tagged_in
 from ptxc.diagnostics.catalog import ptx
 
 # LLVM inlines the library's larger functions, so that our passes see each once however often it is called.
@@ -53,7 +53,7 @@ def call(cx: Context, node: syntax.Call) -> Operand:
         raise overloads.no_match(choices, name, operands)
     span = cx.b.span
     cx.b.span = name.span or span
-    result = invoke(cx, overloads.best(viable, name, operands).function, operands)
+    result = invoke(cx, overloads.best(cx, viable, name, operands).function, operands)
     cx.b.span = span
     return result
 
@@ -89,7 +89,7 @@ def candidates(cx: Context, name: Token, operands: Sequence[Operand]) -> list[En
 
 def _with_associated(cx: Context, found: list[Entity], name: Token, operands: Sequence[Operand]) -> list[Entity]:
     """Argument-dependent lookup. From a template it also finds what is declared later."""
-    homes = {home for operand in operands if (home := _home(cx, operand.type))}
+    homes = {_home(cx, tagged) for operand in operands if (tagged := tagged_in(operand.type))}
     if not homes:
         return found
     position = END if cx.function and cx.function.template else cx.scope.position
@@ -103,11 +103,7 @@ def _with_associated(cx: Context, found: list[Entity], name: Token, operands: Se
     return visible(found + more, name) if more else found
 
 
-def _home(cx: Context, type: Type) -> Namespace | None:
-    while isinstance(type, Pointer | Array):
-        type = type.to if isinstance(type, Pointer) else type.element
-    if not isinstance(type, Tagged):
-        return None
+def _home(cx: Context, type: Tagged) -> Namespace:
     home = cx.unit.root if type.is_from_library else type.around.namespace
     while home.parent and home in home.parent.inline_children:
         home = home.parent

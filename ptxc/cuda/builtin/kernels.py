@@ -10,6 +10,7 @@ from ptxc.cuda.builtin import functions, mangling, syntax, templates, top_level
 from ptxc.cuda.builtin.context import Context
 from ptxc.cuda.builtin.entities import Function, Template
 from ptxc.cuda.builtin.linking import Linker
+from ptxc.cuda.builtin.outline import function_name
 from ptxc.cuda.builtin.parser import parse
 from ptxc.cuda.builtin.refusal import Refusal
 from ptxc.cuda.builtin.scopes import END, Scope
@@ -125,6 +126,9 @@ def _instance_named(unit: Unit, name: str) -> Function | None:
     except Refusal as refusal:
         message = f"`{name}` is no instance of a kernel template: {refusal.message}"
         raise Refusal(inputs.NO_SUCH_KERNEL, message, overloads[0].name) from None
+    if overloads and not instances:
+        message = f"the arguments of `{name}` do not fit the template's parameters"
+        raise Refusal(inputs.NO_SUCH_KERNEL, message, overloads[0].name)
     if len(instances) > 1:
         places = ", ".join(str(instance.name.span) for instance in instances)
         raise Refusal(inputs.NO_SUCH_KERNEL, f"`{name}` fits {len(instances)} kernel templates, at {places}")
@@ -151,9 +155,9 @@ def _templates_for_the_host(
     mentioned: set[str] = set()
     for piece, _, _ in filed:
         if "__global__" not in top_level.execution_words(piece):
-            mentioned.update(
-                token.text for token in piece.body or (piece.head[0].text != "template" and piece.head) or ()
-            )
+            declared = function_name(piece.outer)  # an explicit instantiation may leave `__global__` out
+            mentioned.update(token.text for token in piece.head if not declared or token.text != declared.text)
+            mentioned.update(token.text for token in piece.body or ())
     message = "only host code can say which instances of `{}` are wanted"
     advice = "name each with `--kernel '{}<...>'`, or use `--frontend clang` or `auto`"
     return {

@@ -128,14 +128,13 @@ def lay_out(members: Sequence[Member], *, is_union: bool, is_packed: bool, asked
         align = max(align, member_align)
     align = asked if is_packed and asked else align
     size = _within_limit(_rounded_up(-(-end // 8) if any(member.width != 0 for member in members) else 1, align))
-    plain = [(start // 8, m.field.type) for m, start in zip(members, starts, strict=True) if m.width is None]
-    taken = [] if is_union else [range(offset, offset + size_of(type)) for offset, type in plain]
+    is_overlaid = is_union or any(member.width is not None for member in members)
+    locations = _locations(members, starts) if is_overlaid and not is_union else []
     fields = tuple(
-        member.field._replace(offset=start // 8) if member.width is None else _bit_field(member, start, taken, size)
+        member.field._replace(offset=start // 8) if member.width is None else _bit_field(member, start, locations, size)
         for member, start in zip(members, starts, strict=True)
         if member.field.name or member.width is None
     )
-    is_overlaid = is_union or len(plain) < len(members)
     parts = _words(size, align) if is_overlaid else _scalars(fields)
     defaults = any(field.default is not None or has_defaults(field.type) for field in fields)
     return Layout(size, align, fields, dict(_named(fields)), parts, defaults)
@@ -155,11 +154,23 @@ def _place(member: Member, end: int, pack: int | None) -> tuple[int, int]:
     return end, limited if pack and member.width else align if member.field.name else 1
 
 
-def _bit_field(member: Member, start: int, taken: Sequence[range], whole_size: int) -> Field:
+def _locations(members: Sequence[Member], starts: Sequence[int]) -> list[range]:
+    """The bytes of each plain member, and of each run of bit-fields up to one of width 0."""
+    found: list[range] = []
+    is_in_run = False
+    for member, start in zip(members, starts, strict=True):
+        bits = 8 * size_of(member.field.type) if member.width is None else member.width
+        first = found.pop().start if is_in_run and member.width else start // 8
+        found.append(range(first, -(-(start + bits) // 8)))
+        is_in_run = bool(member.width)
+    return found
+
+
+def _bit_field(member: Member, start: int, locations: Sequence[range], whole_size: int) -> Field:
     """The unit is one of the declared type, unless writing that would touch a neighbour that another thread may own."""
     assert member.width is not None
     size, end = size_of(member.field.type), -(-(start + member.width) // 8)
-    offset = start // 8 // size * size
+    offset, taken = start // 8 // size * size, [other for other in locations if other and start // 8 not in other]
     if not end <= offset + size <= whole_size or any(r.start < offset + size and offset < r.stop for r in taken):
         offset, size = start // 8, end - start // 8
     return member.field._replace(offset=offset, bits=Bits(size, start - 8 * offset, member.width))

@@ -45,7 +45,7 @@ def _overloaded(cx: Context, symbol: Token, *operands: Operand) -> Operand | Non
         viable = [found for found in viable if _takes_an_enumeration(found, operands)]
     if not viable:
         return None
-    chosen = overloads.best(viable, name, operands)
+    chosen = overloads.best(cx, viable, name, operands)
     if not symbol.text.endswith("=") or symbol.text in ("==", "!=", "<=", ">="):
         _check_against_built_in(symbol, chosen, operands)
     if symbol.text in ("&&", "||", ","):

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from ptxc.cuda.builtin import conversions, functions, templates
 from ptxc.cuda.builtin.context import Context, Operand
 from ptxc.cuda.builtin.entities import Function, Template
-from ptxc.cuda.builtin.refusal import Refusal
+from ptxc.cuda.builtin.refusal import Refusal, outside
 from ptxc.cuda.builtin.tokens import Token
-from ptxc.cuda.builtin.types import VOID, TemplateArgument, spelled
+from ptxc.cuda.builtin.types import VOID, TemplateArgument, spelled, tagged_in
 from ptxc.diagnostics.catalog import cuda_subset as codes
 
 _CANDIDATES_SHOWN = 6
@@ -82,8 +82,23 @@ def _winner(candidates: Sequence[Candidate]) -> Candidate | None:
     return leader if all(other is leader or _is_better(leader, other) for other in candidates) else None
 
 
-def best(candidates: Sequence[Candidate], name: Token, operands: Sequence[Operand]) -> Candidate:
+def _check_not_too_late(cx: Context, winner: Function, name: Token, operands: Sequence[Operand]) -> None:
+    """A template sees an overload that follows it only in a call that depends on its parameters.
+
+    Dependence is not tracked. It is taken as certain where an operand's struct is among the template's arguments.
+    """
+    if not cx.function or not cx.function.template or winner.namespace.unit is not cx.scope.namespace.unit:
+        return
+    given = {tagged_in(argument.type) for argument in cx.function.arguments} - {None}
+    is_later = (winner.template or winner).headings[0].scope.position > cx.scope.position
+    if is_later and given.isdisjoint(tagged_in(operand.type) for operand in operands):
+        raise outside(f"a choice of `{name}` that turns on an overload declared after the template")
+
+
+def best(cx: Context, candidates: Sequence[Candidate], name: Token, operands: Sequence[Operand]) -> Candidate:
     if winner := _winner(candidates):
+        if len(candidates) > 1:
+            _check_not_too_late(cx, winner.function, name, operands)
         return winner
     tied = [one.function for one in candidates if not any(_is_better(other, one) for other in candidates)]
     raise Refusal(codes.NO_OVERLOAD, f"the call `{_as_called(name, operands)}` is ambiguous", name, notes=_listed(tied))

@@ -34,7 +34,7 @@ _COMMON_HEADERS = (
 )
 _MARKER = re.compile(r'^# (\d+) "((?:[^"\\\n]|\\.)*)".*\n', re.MULTILINE)
 _ESCAPE = re.compile(rb"\\([0-7]{3}|.)")
-_DEFINITION = re.compile(r"^#(?:define|undef) (\w+).*", re.MULTILINE)
+_DEFINITION = re.compile(r"^#(?:define|undef) (\w+) ?(.*)", re.MULTILINE)
 _PLAIN_INCLUDE = re.compile(r"#\s*include\s*<([\w.]+)>\s*(?://.*)?")
 _PLAIN_PRAGMA = re.compile(r"#\s*pragma\s+unroll[\w ]*(?://.*)?")
 _DYNAMIC_MACRO = re.compile(
@@ -93,11 +93,11 @@ def library_options(options: Options) -> Options:
 
 
 def expand_headers(headers: tuple[str, ...], options: Options) -> tuple[str, frozenset[str]]:
-    """The text of some of our headers, and the name of every macro that is defined after them."""
+    """The text of some of our headers, and the name of every macro that would change a source after them."""
     includes = Source("<headers>", "".join(f"#include <{header}>\n" for header in headers))
     printed = run_clang([*_ARGUMENTS, "-dD"], includes, Job(options))
     text = "".join(text for _, _, text in _regions(_DEFINITION.sub("", printed)))
-    return text, frozenset(_DEFINITION.findall(printed))
+    return text, frozenset(name for name, replacement in _DEFINITION.findall(printed) if replacement != name)
 
 
 @functools.cache

@@ -205,6 +205,13 @@ def is_small_float(type: Type) -> bool:
     return isinstance(type, Record) and type.name in ("__half", "__nv_bfloat16") and type.is_from_library
 
 
+def tagged_in(type: Type) -> Tagged | None:
+    """The struct or enumeration at the bottom of any pointers, references and arrays."""
+    while isinstance(type, Pointer | Reference | Array):
+        type = type.element if isinstance(type, Array) else type.to
+    return type if isinstance(type, Tagged) else None
+
+
 def value_type(type: Type) -> ir.Type:
     """Of a scalar or a reference."""
     number = as_number(type)

@@ -5,6 +5,22 @@
 
 #include <assert.h>
 
+// For nvcc these are macros, and portable sources define each as nothing where it is none.
+#define __host__ __host__
+#define __device__ __device__
+#define __global__ __global__
+#define __shared__ __shared__
+#define __constant__ __constant__
+#define __managed__ __managed__
+#define __grid_constant__ __grid_constant__
+#define __forceinline__ __forceinline__
+#define __inline_hint__ __inline_hint__
+#define __launch_bounds__ __launch_bounds__
+#define __maxnreg__ __maxnreg__
+#define __cluster_dims__ __cluster_dims__
+#define __align__ __align__
+#define __builtin_align__ __builtin_align__
+
 #define NULL 0L
 #define offsetof(type, member) ((size_t)&((type *)0)->member)
 #define EXIT_SUCCESS 0
