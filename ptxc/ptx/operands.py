@@ -13,7 +13,7 @@ from ptxc.ir.types import integer, pointer, vector
 from ptxc.ptx import syntax
 from ptxc.ptx.constants import ConstantError, describe, literal_bits
 from ptxc.ptx.names import Callee, KernelParameter, Meaning, Register, Scopes, Storage, VectorRegister
-from ptxc.ptx.special_registers import read_special
+from ptxc.ptx.special_registers import GEOMETRY, read_special
 from ptxc.ptx.syntax import Name, Operand
 from ptxc.ptx.types import PRED, PtxType, fits
 
@@ -160,8 +160,9 @@ class PtxBuilder(Builder):
         """A whole vector register, as the list of its elements."""
         if isinstance(node, Name) and not node.suffix:
             found = self.scopes.find(node.text)
-            if isinstance(found, VectorRegister) and len(found.elements) <= 4:
-                return syntax.Braces(tuple(Name(node.text, suffix) for suffix in "xyzw"[: len(found.elements)]))
+            count = len(found.elements) if isinstance(found, VectorRegister) else 4 if node.text in GEOMETRY else 0
+            if 0 < count <= 4:
+                return syntax.Braces(tuple(Name(node.text, suffix) for suffix in "xyzw"[:count]))
         return None
 
     def literal(self, node: Operand) -> int:

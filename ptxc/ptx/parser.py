@@ -9,13 +9,14 @@ from typing import Any
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken
 
-from ptxc.diagnostics import Source, Span
+from ptxc.diagnostics import Code, Source, Span
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.errors import CompileError, refuse
 from ptxc.grammar import load_parser
 from ptxc.job import check_time
 from ptxc.ptx import constants, syntax
 from ptxc.ptx.syntax import Declaration, Directive, Integer, Name, Operand, Signature
+from ptxc.targets import WARP_SIZE
 
 _PLAIN_PARTS = re.compile(r"(?:@(\S+)\s+)?([^\s;]+)")
 _PLAIN_OPERANDS = re.compile(r"\{[^}]*\}|\[[^\]]*\]|[^\s,;]+")
@@ -32,8 +33,8 @@ _MOST_EXPECTED_SHOWN = 5
 
 
 class _BadConstant(Exception):
-    def __init__(self, message: str, token: Token) -> None:
-        self.message, self.token = message, token
+    def __init__(self, message: str, token: Token, code: Code = codes.BAD_CONSTANT) -> None:
+        self.message, self.token, self.code = message, token, code
 
 
 def _folded(token: Token, fold: Callable[..., Operand], *args: Any) -> Operand:
@@ -174,8 +175,8 @@ class _Nodes(Transformer[Token, Any]):
     def guard(self, children: list[Token]) -> Operand:
         return syntax.Negated("!", _name(children[2])) if children[1] == "!" else _name(children[1])
 
-    def name(self, children: list[Token]) -> Name:
-        return _name(children[0])
+    def name(self, children: list[Token]) -> Operand:
+        return Integer(WARP_SIZE) if children[0] == "WARP_SZ" else _name(children[0])
 
     def number(self, children: list[Token]) -> Operand:
         return _folded(children[0], constants.parse_number, children[0])
@@ -197,7 +198,8 @@ class _Nodes(Transformer[Token, Any]):
     def element(self, children: list[Any]) -> Operand:
         name, index = children
         if not isinstance(index, Integer):
-            raise _BadConstant("an index must be an integer constant", name)
+            message = "an index that is not an integer constant is not supported: compute the address"
+            raise _BadConstant(message, name, codes.UNSUPPORTED_INSTRUCTION)
         return syntax.Offset(_name(name), index.value, in_elements=True)
 
     def applied(self, children: list[Any]) -> Operand:
@@ -242,7 +244,7 @@ def _parse(source: Source, start: str) -> Any:
     try:
         return _parser().parse(source.text, start=start)
     except _BadConstant as error:
-        raise refuse(codes.BAD_CONSTANT, error.message, Span(source, *_place(error.token), len(error.token))) from None
+        raise refuse(error.code, error.message, Span(source, *_place(error.token), len(error.token))) from None
     except UnexpectedInput as error:
         raise _syntax_error(source, error) from None
 

@@ -13,7 +13,7 @@ from ptxc.targets import WARP_SIZE
 if TYPE_CHECKING:
     from ptxc.ptx.operands import PtxBuilder
 
-_GEOMETRY = ("%tid", "%ntid", "%ctaid", "%nctaid")
+GEOMETRY = ("%tid", "%ntid", "%ctaid", "%nctaid")
 _PLAIN = {
     **dict.fromkeys(("%laneid", "%warpid", "%dynamic_smem_size", "%total_smem_size"), I32),
     **{f"%lanemask_{relation}": I32 for relation in ("eq", "lt", "le", "gt", "ge")},
@@ -35,13 +35,13 @@ _REFUSED = (
     (r"%envreg\d+", codes.GRID_SYNC, "grid-wide synchronisation is"),
     (r"%(pm\d(_64)?|reserved_smem_offset\w+|current_graph_exec)", codes.UNSUPPORTED_INSTRUCTION, "this register is"),
 )
-SUPPORTED = (*_GEOMETRY, *_PLAIN, *_CONSTANTS, *_CLOCKS)
+SUPPORTED = (*GEOMETRY, *_PLAIN, *_CONSTANTS, *_CLOCKS)
 
 
 def read_special(b: PtxBuilder, name: Name) -> Value | None:
     """None if the name is not predefined."""
     text = name.text
-    if text in _GEOMETRY:
+    if text in GEOMETRY:
         if name.suffix not in ("x", "y", "z", "w"):
             raise b.error(codes.BAD_OPERAND, f"`{text}` needs one of `.x`, `.y` and `.z`", name)
         return Const(I32, 0) if name.suffix == "w" else b.special(f"{text[1:]}.{name.suffix}")

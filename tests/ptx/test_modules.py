@@ -249,3 +249,9 @@ def test_vector_and_wide_registers_pass_whole(arch):
     cvt.u32.u64 %x, longs.y; add.u32 %x, %x, four.x; add.u32 %x, %x, four.y; add.u32 %x, %x, four.z;
     mad.lo.u32 %x, four.w, 2, %x;"""
     assert run(kernel(body, before), arch=arch) == [30 + x + 200 + (x + 65536) + 2000 for x in range(64)]
+
+
+def test_predefined_names_as_a_vector_and_in_a_constant(arch):
+    body = """.local .b8 row[WARP_SZ + 1]; .reg .v4 .u32 size; mov.v4.u32 size, %ntid; mov.v4.u32 {%r1, _, _, %r2}, %tid;
+    mad.lo.u32 %x, size.x, WARP_SZ * 2 + 1, %r1; add.u32 %x, %x, size.z; add.u32 %x, %x, %r2;"""
+    assert run(kernel(body), arch=arch) == [64 * 65 + t + 1 for t in range(64)]
