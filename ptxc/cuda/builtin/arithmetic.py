@@ -30,7 +30,6 @@ from ptxc.cuda.builtin.types import (
 from ptxc.ir import I1, I64, Const, Value, integers, ops
 from ptxc.ir.ops import FloatMode
 from ptxc.ir.types import integer
-from ptxc.ptx.inline import lower_operation
 
 _RELATIONS = {"==": "eq", "!=": "ne", "<": "lt", "<=": "le", ">": "gt", ">=": "ge"}
 _FLOAT = {"+": ops.FADD, "-": ops.FSUB, "*": ops.FMUL, "/": ops.FDIV}
@@ -145,6 +144,8 @@ def _compared(cx: Context, symbol: str, left: Value, right: Value, *, signed: bo
 def _floats(cx: Context, symbol: str, type: Number, left: Value, right: Value) -> Value:
     is_fast = cx.unit.options.fast_math and type is FLOAT
     if is_fast and symbol == "/" and not (isinstance(left, Const) and isinstance(right, Const)):
+        from ptxc.ptx.inline import lower_operation  # slow to import
+
         return lower_operation(cx.b, ir.Module(), "div.approx.ftz.f32", type.ir, left, right)
     return cx.build(_FLOAT[symbol], type.ir, [left, right], FloatMode(ftz=is_fast, contract=symbol != "/"))
 

@@ -11,7 +11,6 @@ from ptxc.cuda.builtin.refusal import Refusal, ill_formed, outside
 from ptxc.cuda.builtin.types import CONST, as_number, is_scalar, spelled, value_type
 from ptxc.errors import CompileError
 from ptxc.ir import F32, F64, I16, I32, I64, ops
-from ptxc.ptx.inline import lower_asm
 
 _REGISTERS = {"h": I16, "r": I32, "l": I64, "f": F32, "d": F64}
 _PLACEHOLDER = re.compile(r"%(%|=|\d+)")
@@ -19,6 +18,8 @@ _CARRY = re.compile(r"\b(addc|subc|madc)\b|\.cc\b")
 
 
 def lower(cx: Context, node: syntax.Asm) -> None:
+    from ptxc.ptx.inline import lower_asm  # slow to import, and many kernels have no `asm`
+
     b, text = cx.b, expressions.text_of(node.template)
     spellings = {"%": "%", "=": "0"}
     registers: dict[str, ir.Variable] = {}

@@ -8,19 +8,17 @@ from __future__ import annotations
 
 import functools
 import re
+from collections.abc import Collection
 from typing import TYPE_CHECKING, Any
 
+from ptxc.cuda.builtin.automaton import Automaton, Tables
 from ptxc.cuda.builtin.outline import ATTRIBUTE_WORDS, CLOSERS
 from ptxc.cuda.builtin.refusal import Refusal, outside, undeclared
 from ptxc.cuda.builtin.tokens import KnownNames, Token, tokenize
-from ptxc.cuda.builtin.tree_builder import TreeBuilder
 from ptxc.diagnostics.catalog import cuda_subset as codes
-from ptxc.grammar import load_parser
 from ptxc.job import check_time
 
 if TYPE_CHECKING:
-    from lark import Lark
-
     from ptxc.cuda.builtin.scopes import Scope
 
 _CLASSES = {
@@ -74,11 +72,10 @@ _PRAGMA = re.compile(r"#\s*pragma\s+(\w*)(.*)", re.DOTALL)
 
 
 @functools.cache
-def _grammar() -> tuple[Lark, dict[str, str]]:
-    """The parser, and the terminal of each keyword and symbol."""
-    parser = load_parser("cuda", transformer=TreeBuilder(), lexer="basic", maybe_placeholders=True)
-    terminals = {terminal.pattern.value: terminal.name for terminal in parser.terminals}
-    return parser, terminals | {text: name for name, texts in _CLASSES.items() for text in texts.split()}
+def _grammar() -> tuple[Tables, dict[str, str]]:
+    """The tables, and the terminal of each keyword and symbol."""
+    tables = Tables()
+    return tables, tables.terminals | {text: name for name, texts in _CLASSES.items() for text in texts.split()}
 
 
 def parse(tokens: list[Token], scope: Scope, *, is_head: bool = False) -> Any:
@@ -88,8 +85,8 @@ def parse(tokens: list[Token], scope: Scope, *, is_head: bool = False) -> Any:
 
 class _Parse:
     def __init__(self, tokens: list[Token], scope: Scope) -> None:
-        parser, self._terminals = _grammar()
-        self._state: Any = parser.parse_interactive("")
+        tables, self._terminals = _grammar()
+        self._automaton = Automaton(tables)
         self._scope = scope
         self._waiting = tokens[::-1]
         self._fed: list[Token] = []
@@ -101,24 +98,22 @@ class _Parse:
         self._suspects: list[tuple[Token, Refusal | None]] = []  # names with no known meaning
 
     def run(self) -> Any:
-        from lark import UnexpectedToken
-
-        waiting, fed, feed = self._waiting, self._fed, self._state.parser_state.feed_token
-        try:
-            while waiting:
-                check_time()
-                if token := self._next():
-                    fed.append(token)
-                    feed(token)
-            return self._state.feed_eof()
-        except UnexpectedToken as error:
-            raise self._explained(error.expected) from None
+        waiting, fed, automaton = self._waiting, self._fed, self._automaton
+        while waiting:
+            check_time()
+            if token := self._next():
+                fed.append(token)
+                if not automaton.feed(token.type, token):
+                    raise self._explained(automaton.expected)
+        if not automaton.finish():
+            raise self._explained(automaton.expected)
+        return automaton.result
 
     def _peek(self, ahead: int = 0) -> str:
         return self._waiting[-1 - ahead].text if ahead < len(self._waiting) else ""
 
     def _accepts(self, terminal: str) -> bool:
-        return terminal in self._state.choices()
+        return terminal in self._automaton.expected
 
     def _next(self) -> Token | None:
         """The next token with its terminal, or None for one that the grammar does not see."""
@@ -272,7 +267,7 @@ class _Parse:
             pieces = [("marker", "UNROLL"), *((part.kind, part.text) for part in count), ("marker", "_END_OF_PRAGMA")]
             self._waiting += [token.respelled(*piece) for piece in reversed(pieces)]
 
-    def _explained(self, expected: set[str]) -> Refusal:
+    def _explained(self, expected: Collection[str]) -> Refusal:
         token = self._fed[-1]
         if token.text in _FEATURES:
             return outside(_FEATURES[token.text], token)

@@ -1,4 +1,4 @@
-"""What Lark calls as it reduces each rule of cuda.lark. It keeps no state, so one serves every parse."""
+"""What is called as each rule of cuda.lark is reduced. It keeps no state, so one serves every parse."""
 
 from __future__ import annotations
 
