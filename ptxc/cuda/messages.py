@@ -170,6 +170,8 @@ def _classify(message: Message) -> tuple[Code, str, str | None]:
         return cuda.HOST_ONLY, f"device code cannot use the host {kind} `{name}`", help_text
     if text.startswith("kernel launch from __device__"):
         return ptx.DEVICE_LAUNCH, "device-side launch is not supported", None
+    if text.startswith(("no template named 'texture'", "no template named 'surface'")):
+        return cuda.UNSUPPORTED_FEATURE, "textures and surfaces are not supported", None
     if unsupported := _UNSUPPORTED.search(text):
         return cuda.UNSUPPORTED_FEATURE, unsupported[0], None
     if call := _NO_LIBRARY_CALL.match(text):

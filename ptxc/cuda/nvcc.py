@@ -17,7 +17,8 @@ from ptxc.cuda import nvrtc
 from ptxc.cuda.compiler import line_directive, prerequisites, read_output, source_folder
 from ptxc.cuda.messages import parse_messages
 from ptxc.cuda.process import encode
-from ptxc.diagnostics import Source
+from ptxc.diagnostics import Diagnostic, Source
+from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import CompileError, ToolchainError
 from ptxc.job import Job
 
@@ -28,6 +29,7 @@ _NVIDIA_ERROR = re.compile(r"^(.+?)\((\d+)\): (?:catastrophic )?error(?: #[\w-]+
 _NO_FILE = re.compile(
     r'error: (?:(\S+): No such file or directory|(?:cannot|could not) open source file "(.+?)".*)$', re.MULTILINE
 )
+_NOT_OURS = re.compile(r"(`.+`) is not among ptxc's headers")
 _HOST_CALL = re.compile(r'error: calling a __host__ function\("(.+?)(?:\(.*?)?"\) from .*')
 _HOST_ECHO = re.compile(r'^.*error: identifier ".*" is undefined in device code$', re.MULTILINE)
 
@@ -78,10 +80,18 @@ class NvidiaCompiler(NamedTuple):
         if "reference to __host__" in messages:
             messages = _HOST_ECHO.sub("", messages)
         if diagnostics := [found for found in parse_messages(messages, source) if found.line]:
-            return CompileError(
-                found._replace(help=None) if "nvcc" in (found.help or "") else found for found in diagnostics
-            )
+            return CompileError(map(self._reworded, diagnostics))
         return ToolchainError(f"{self.description} failed on {source.name}:\n{printed.strip()[-2000:]}")
+
+    def _reworded(self, found: Diagnostic) -> Diagnostic:
+        """ptxc's own headers play no part here, and `--frontend nvcc` is no advice."""
+        if "nvcc" not in (found.help or ""):
+            return found
+        if missing := _NOT_OURS.fullmatch(found.message):
+            help_text = f"it is not in {self.toolkit}: name its folder with -I"
+            message = f"cannot find the included file {missing[1]}"
+            return found._replace(code=cuda.MISSING_INCLUDE.id, message=message, help=help_text, unsupported=False)
+        return found._replace(help=None)
 
 
 def find_compiler(*, relocatable: bool = False) -> NvidiaCompiler:

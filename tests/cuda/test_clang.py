@@ -130,6 +130,17 @@ def test_a_program_may_lean_on_what_libstdcxx_includes():
     assert list(compiled(source).kernels) == ["_Z1kPi"]
 
 
+def test_host_code_may_call_nvidias_libraries():
+    headers = ("cub/cub.cuh", "cublasLt.h", "cufft.h", "curand.h", "cusparse.h", "mpi.h", "nccl.h", "omp.h")
+    source = """template <int N> __global__ void k(int *out) { *out = N; }
+    void host(int *data, size_t bytes, cublasLtHandle_t blas, cusparseHandle_t sparse, ncclComm_t peers) {
+        cub::DeviceReduce::Reduce(nullptr, bytes, data, data, 1, [] __device__(int x, int y) { return x + y; }, 0);
+        if (cublasLtDestroy(blas) || cusparseDestroy(sparse) || ncclSend(data, 1, ncclInt, 0, peers, 0)) return;
+        k<4><<<1, 1>>>(data);
+    }"""
+    assert program("".join(f"#include <{header}>\n" for header in headers) + source).stored("k") == 4
+
+
 def test_macros_and_options_reach_the_source(tmp_path):
     (tmp_path / "config.h").write_text("#define FROM_HEADER 20000\n")
     source = "#include <config.h>\n__global__ void k(int *out) { *out = __PTXC__ + __CUDA_ARCH__ + FROM_HEADER + N; }"

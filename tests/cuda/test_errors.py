@@ -48,6 +48,7 @@ MISTAKES = {
                "#include <cooperative_groups.h>"),
     ),
     "texture": ("P0401", "textures", "tex2D", kernel("*out = tex2D<int>(*out, 0.f, 0.f);")),
+    "texture reference": ("C0007", "textures", "texture", kernel("texture<float, 2> image;")),
     "grid barrier": (
         *("P0403", "grid-wide", "this_grid"),
         kernel("cooperative_groups::this_grid().sync();", "#include <cooperative_groups.h>"),

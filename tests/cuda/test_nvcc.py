@@ -35,11 +35,17 @@ def test_headers_macros_and_instances(tmp_path):
 @pytest.mark.usefixtures("either")
 @pytest.mark.parametrize(
     ("code", "statement"),
-    [("C0001", "*out = oops;"), ("C0002", '#include "absent.h"'), ("P0201", 'asm("frob.b32 %0;" : "=r"(*out));')],
+    [
+        ("C0001", "*out = oops;"),
+        ("C0002", '#include "absent.h"'),
+        ("C0002", "#include <cub/absent.cuh>"),
+        ("P0201", 'asm("frob.b32 %0;" : "=r"(*out));'),
+    ],
 )
 def test_errors_are_placed_in_the_source(code, statement):
     found = refusal(f"__global__ void k(int *out) {{\n{statement}\n}}\n", frontend="nvcc", name="k.cu")
     assert (found.code, found.file, found.line) == (code, "k.cu", 2)
+    assert "ptxc's headers" not in found.message
 
 
 @pytest.mark.usefixtures("either")

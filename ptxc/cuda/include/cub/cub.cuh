@@ -1,4 +1,4 @@
-// CUB's interface for warps and blocks, implemented here. Its device-wide algorithms are not provided.
+// CUB's interface for warps and blocks, implemented here. Its device-wide algorithms are only declared.
 #pragma once
 
 #include "block/block_adjacent_difference.cuh"
@@ -7,6 +7,7 @@
 #include "block/block_reduce.cuh"
 #include "block/block_scan.cuh"
 #include "block/block_store.cuh"
+#include "device/device_reduce.cuh"
 #include "warp/warp_exchange.cuh"
 #include "warp/warp_reduce.cuh"
 #include "warp/warp_scan.cuh"

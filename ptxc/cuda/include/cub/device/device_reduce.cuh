@@ -1,0 +1,3 @@
+#pragma once
+
+#include "../../ptxc/host/cub_device.h"
