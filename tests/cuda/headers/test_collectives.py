@@ -78,6 +78,7 @@ CUB_SETUP = """
     int v = in[i], r, total, items[2];
     __shared__ cub::WarpReduce<int, 8>::TempStorage for_tile[8];
     __shared__ cub::WarpScan<int>::TempStorage for_warp[2];
+    typedef cub::Traits<float> Floats;
     typedef cub::BlockScan<int, 64> Scan;
     __shared__ Scan::TempStorage for_scan;
     auto fresh = [&] { __syncthreads(); items[0] = v; items[1] = 2 * v; };
@@ -104,6 +105,9 @@ CUB = {
     "(fresh(), cub::BlockAdjacentDifference<int, 64>().SubtractLeft(items, items, cub::Difference()), *items)": within(
         BLOCKS, lambda values: values - 2 * np.concatenate([[0], values[:-1]])
     ),
+    "cub::Traits<signed char>::TwiddleIn(v - 50) + 256 * cub::Traits<unsigned>::TwiddleIn(v)": 257 * VALUES + 78,
+    "Floats::TwiddleIn(__float_as_uint(v - 50.f)) < Floats::TwiddleIn(__float_as_uint(-20.f))": VALUES < 30,
+    "__uint_as_float(Floats::TwiddleOut(Floats::TwiddleIn(__float_as_uint(v - 50.f))))": VALUES - 50,
     "(cub::BlockLoad<int, 64, 2>().Load(in, items, 101, -1), items[1])": np.tile(
         np.where(THREAD < 101, VALUES, -1)[1::2], 2
     ),

@@ -45,6 +45,25 @@ __PTXC_CUB_OPERATOR(Inequality, x != y)
 __PTXC_CUB_OPERATOR(ArgMin, y.value < x.value || (y.value == x.value && y.key < x.key) ? y : x)
 __PTXC_CUB_OPERATOR(ArgMax, y.value > x.value || (y.value == x.value && y.key < x.key) ? y : x)
 
+// Twiddling maps a number's bits to an unsigned integer that sorts as the number does.
+template <class Number> struct Traits {
+    static_assert(std::is_arithmetic<Number>::value, "ptxc does not support cub::Traits of a class");
+    typedef typename std::conditional<(sizeof(Number) > 4), unsigned long long,
+            typename std::conditional<(sizeof(Number) > 2), unsigned,
+            typename std::conditional<(sizeof(Number) > 1), unsigned short, unsigned char>::type>::type>::type UnsignedBits;
+    static constexpr UnsignedBits HIGH_BIT = UnsignedBits(1) << (8 * sizeof(Number) - 1);
+
+    __PTXC_HD UnsignedBits TwiddleIn(UnsignedBits bits) { return bits ^ flipped(bits & HIGH_BIT); }
+    __PTXC_HD UnsignedBits TwiddleOut(UnsignedBits bits) { return bits ^ flipped(~bits & HIGH_BIT); }
+    __PTXC_HD Number Max() { return std::numeric_limits<Number>::max(); }
+    __PTXC_HD Number Lowest() { return std::numeric_limits<Number>::lowest(); }
+
+  private:
+    __PTXC_HD UnsignedBits flipped(bool is_negative) {
+        return std::is_floating_point<Number>::value && is_negative ? UnsignedBits(-1) : std::is_signed<Number>::value * HIGH_BIT;
+    }
+};
+
 // Room for an object, with no constructor, as a `__shared__` variable requires.
 template <class Value> struct Uninitialized {
     alignas(Value) char bytes[sizeof(Value)];
