@@ -28,6 +28,9 @@ LOCKS = {
         wait: atom.global.cas.b32 %r0, [lock], %r2, 1; setp.eq.u32 %p0, %r0, %r2; @%p0 bra held;
         mov.u32 %r2, %r0; setp.ne.u32 %p0, %r0, 1; @%p0 bra wait; mov.u32 %r2, 0; bra wait;
         held: membar.gl; {SECTION} {GIVE}""",
+    "with its outcome in local memory": f""".local .b32 outcome; cvta.local.u64 %d0, outcome;
+        wait: atom.global.exch.b32 %r0, [lock], 1; st.local.u32 [outcome], %r0; membar.gl;
+        ld.volatile.u32 %r1, [%d0]; setp.ne.u32 %p0, %r1, 0; @%p0 bra wait; {SECTION} {GIVE}""",
     "taken and given in functions": f"call take; {SECTION} call give;",
 }
 HALVES = f"""{LOCK} .global .u32 tickets;

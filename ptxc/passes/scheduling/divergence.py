@@ -14,7 +14,6 @@ from collections.abc import Container, Iterable
 
 from ptxc.ir import Block, Const, Inst, Space, Value, ops
 from ptxc.ir.graph import reachable
-from ptxc.passes.scheduling.addresses import origin
 from ptxc.passes.scheduling.flow import Flow, Loop
 from ptxc.targets import WARP_SIZE
 
@@ -171,7 +170,7 @@ class Divergence:
         """Each thread has its own local memory at the same address."""
         space = address.type.space
         if space is Space.GENERIC:
-            space = origin(address, self._flow.function).space
+            space = self._flow.origin(address).space
         return space in (Space.LOCAL, Space.GENERIC)
 
     # Control flow. Nodes are positions in the flow's order, and the one past the last is the function's end.

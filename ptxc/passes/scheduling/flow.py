@@ -11,6 +11,7 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 
 from ptxc.ir import Block, Function, Value
 from ptxc.ir.graph import Dominators, block_successors, predecessors, reachable, reverse_postorder
+from ptxc.passes.scheduling.addresses import origin
 
 
 class Loop:
@@ -29,6 +30,7 @@ class Flow:
     def __init__(self, function: Function) -> None:
         self.function = function
         self.predecessors = predecessors(function.blocks, block_successors)
+        self.origin = functools.cache(functools.partial(origin, function=function))
         self.order: list[Block | Loop] = []
         self.innermost: dict[Block, Loop | None] = {}
         self.loop_headed_by: dict[Block, Loop] = {}

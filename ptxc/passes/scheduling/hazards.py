@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from ptxc.ir import Block, Function, Inst, Space, Value, ops
 from ptxc.ir.graph import reachable
-from ptxc.passes.scheduling.addresses import origin
 from ptxc.passes.scheduling.counted_barriers import barriers_in_software
 from ptxc.passes.scheduling.divergence import Divergence
 from ptxc.passes.scheduling.flatten import flattened
@@ -70,7 +69,7 @@ class Hazards:
 
     def _is_shared(self, address: Value) -> bool:
         space = address.type.space
-        return (origin(address, self._function).space if space is Space.GENERIC else space) is Space.SHARED
+        return (self.flow.origin(address).space if space is Space.GENERIC else space) is Space.SHARED
 
     def _at_counted_barriers(self) -> Iterator[Hazard]:
         for block in self.barriers:

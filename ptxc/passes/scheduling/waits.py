@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from ptxc.ir import Block, Const, Inst, Space, Value, ops
 from ptxc.ir.graph import reachable
-from ptxc.passes.scheduling.addresses import Origin, origin
+from ptxc.passes.scheduling.addresses import Origin
 from ptxc.passes.scheduling.flow import Flow, Loop
 from ptxc.passes.scheduling.guards import bits_of, tested_by
 from ptxc.passes.scheduling.sites import Sites, Use
@@ -26,6 +26,15 @@ class Wait(NamedTuple):
     loop: Loop
     polls: list[Inst]
     wanders: bool  # it reads other addresses each time, so more likely it searches than waits
+
+
+class _Stores(NamedTuple):
+    """What a load depends on. A debug build has too many local loads and stores to compare each pair."""
+
+    target: Value | str
+
+
+_ALL_STORES, _STORES_TO_ANYWHERE = _Stores("all"), _Stores("unknown")
 
 
 def find_waits(flow: Flow, sites: Sites, barriers: Container[Block]) -> list[Wait]:
@@ -43,7 +52,7 @@ def find_signals(flow: Flow, sites: Sites, waits: Iterable[Wait]) -> dict[Block,
     def is_signal(inst: Inst) -> bool:
         if inst.op is ops.CALL:
             return bool(sites.of(inst) & (Use.ORDERING | Use.STORE))
-        if inst.op not in _WRITES or (written := origin(inst.args[0], function)).space is Space.LOCAL:
+        if inst.op not in _WRITES or (written := flow.origin(inst.args[0])).space is Space.LOCAL:
             return False
         return inst.attrs.ordering != "weak" or any(map(written.may_overlap, polled))
 
@@ -51,7 +60,7 @@ def find_signals(flow: Flow, sites: Sites, waits: Iterable[Wait]) -> dict[Block,
 
 
 def _polled(poll: Inst, flow: Flow) -> Origin:
-    return Origin(Space.GENERIC, None) if poll.op is ops.CALL else origin(poll.args[0], flow.function)
+    return Origin(Space.GENERIC, None) if poll.op is ops.CALL else flow.origin(poll.args[0])
 
 
 def _counts_up(inst: Inst) -> bool:
@@ -74,7 +83,12 @@ class _LoopStudy:
         self._inside = set(self._insts)
         self._latches = [block for block in flow.predecessors[loop.header] if block in loop.blocks]
         self._rereads_everything = any(inst.op in (ops.FENCE, ops.SLEEP) for inst in self._insts)
-        self._local_stores = [inst for inst in self._insts if inst.op is ops.STORE and self._may_be_local(inst)]
+        self._local_stores: dict[_Stores, list[Inst]] = defaultdict(list)
+        for store in (inst for inst in self._insts if inst.op is ops.STORE and self._may_be_local(inst)):
+            objects = _polled(store, flow).objects
+            for group in (_ALL_STORES, *(map(_Stores, objects) if objects else [_STORES_TO_ANYWHERE])):
+                self._local_stores[group].append(store)
+        self._inputs = functools.cache(lambda node: [*self._find_inputs(node)])
         self._deciders: dict[Block, list[Inst]] = {}
 
     def wait(self, barriers: Container[Block]) -> Wait | None:
@@ -138,9 +152,13 @@ class _LoopStudy:
     # What a value depends on, within the loop
 
     def _causes(self, values: Iterable[Value]) -> dict[Inst, None]:
-        return reachable((value for value in values if isinstance(value, Inst) and value in self._inside), self._inputs)
+        roots: list[Inst | _Stores] = [value for value in values if isinstance(value, Inst) and value in self._inside]
+        return {node: None for node in reachable(roots, self._inputs) if isinstance(node, Inst)}
 
-    def _inputs(self, inst: Inst) -> Iterator[Inst]:
+    def _find_inputs(self, inst: Inst | _Stores) -> Iterator[Inst | _Stores]:
+        if isinstance(inst, _Stores):
+            yield from self._local_stores.get(inst, ())
+            return
         yield from (arg for arg in inst.args if isinstance(arg, Inst) and arg in self._inside)
         block = self._flow.block_of[inst]
         if inst.op is ops.PHI:
@@ -148,8 +166,8 @@ class _LoopStudy:
         elif (inst.op.is_terminator or inst.op is ops.STORE) and not self._runs_every_time(block):
             yield from self._branches_before(block)
         if inst.op in (ops.LOAD, ops.ORDERED_LOAD) and self._local_stores and self._may_be_local(inst):
-            read = _polled(inst, self._flow)
-            yield from (store for store in self._local_stores if read.may_overlap(_polled(store, self._flow)))
+            objects = _polled(inst, self._flow).objects
+            yield from (_STORES_TO_ANYWHERE, *map(_Stores, objects)) if objects else (_ALL_STORES,)
 
     def _may_be_local(self, access: Inst) -> bool:
         return _polled(access, self._flow).space in (Space.LOCAL, Space.GENERIC)
