@@ -168,7 +168,7 @@ def _summary_rows(results: Results) -> Iterator[list[str]]:
     worst = [max(rows, key=lambda row: row.ratio) for rows in columns]
     yield ["Worst kernel", *(f"{_against(row.ratio, WORST_GOAL)}, `{row.kernel}`" for row in worst)]
     yield [
-        "Kernels with scratch, flat accesses or compare-and-swap that clang's lack",
+        "Kernels with scratch, or that execute flat accesses or compare-and-swap, where clang's do not",
         *(str(sum(bool(row.extras) for row in rows)) for rows in columns),
     ]
 

@@ -1,16 +1,17 @@
 """Keeps local variables that are indexed at run time out of scratch memory.
 
 A copy of a kernel parameter that is only read is read from the parameter. A small array becomes one vector, which is
-loaded and stored whole, so that LLVM holds it in registers. LLVM would do that by itself only for typed arrays, and
-PTX's are bytes.
+loaded and stored whole, so that LLVM holds it in registers. LLVM would do that by itself only for typed arrays, where
+PTX's are bytes, and only if each address is one step from the array's start.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from ptxc.ir import I8, I32, I64, Builder, Const, Function, Inst, Module, Space, Type, Value, ops
+from ptxc.ir.graph import reachable
 from ptxc.ir.ops import Access
 from ptxc.ir.rewrite import rewrite
 from ptxc.ir.types import integer, pointer, vector
@@ -60,7 +61,8 @@ def _choose(function: Function, registers: int) -> Iterator[tuple[LocalVariable,
 def _vector_for(variable: LocalVariable, dynamic: list[Inst]) -> Type | None:
     """Only for what looks like an array of numbers. Indexing a struct's mixed fields costs more than scratch does."""
     size, *other_sizes = {accessed_value(access).type.scalar.size for access in dynamic}
-    if other_sizes or variable.slot.args[0].type is not I8:
+    is_typed = variable.slot.args[0].type is not I8
+    if other_sizes or (is_typed and not _is_indexed_by_data(variable, dynamic)):
         return None
     word = I64 if size == I64.size else I32
     for access in variable.accesses:
@@ -70,6 +72,16 @@ def _vector_for(variable: LocalVariable, dynamic: list[Inst]) -> Type | None:
         if min(access.attrs.align, variable.slot.attrs) < min(type.size, word.size):
             return None
     return next((vector(word, length) for length in _LENGTHS[word] if length * word.size >= variable.size), None)
+
+
+def _is_indexed_by_data(variable: LocalVariable, dynamic: list[Inst]) -> bool:
+    """An index made only of loop counters is likely to be a constant once LLVM has unrolled the loops."""
+
+    def operands(value: Value) -> Sequence[Value]:
+        return value.args if isinstance(value, Inst) and value.op.is_pure and value is not variable.slot else ()
+
+    sources = reachable((access.args[0] for access in dynamic), operands)
+    return any(not operands(value) and not isinstance(value, Const) and value is not variable.slot for value in sources)
 
 
 def _access_original(start: int, b: Builder, access: Inst, offset: Value) -> Value | None:

@@ -9,7 +9,7 @@ from __future__ import annotations
 import functools
 from collections.abc import Callable
 
-from ptxc.ir import I1, I32, VOID, Builder, Const, Inst, Module, Value, ops
+from ptxc.ir import I1, I32, VOID, Builder, Const, Function, Inst, Module, Value, ops
 from ptxc.ir.rewrite import rewrite
 from ptxc.options import Options
 from ptxc.passes.lanes import Lanes
@@ -63,22 +63,24 @@ def _shuffle(lanes: Lanes, inst: Inst) -> Value:
     if not isinstance(control, Const):
         return _indexed_shuffle(lanes, inst)
     if isinstance(operand, Const):
-        return lanes.permute(value, _sources(b, inst.attrs, operand, control)) or _indexed_shuffle(lanes, inst)
+        return lanes.permute(value, _sources(inst.attrs, operand.bits, control.bits)) or _indexed_shuffle(lanes, inst)
     result = _indexed_shuffle(lanes, inst)
     if inst.attrs == "idx":
         return result
     # A reduction's distances become constants only when LLVM has unrolled its loop. LLVM then keeps one of these.
     known = b.select(b.intrinsic("is.constant", I1, operand), operand, 0)
     for distance in _REDUCTION_DISTANCES:
-        if permuted := lanes.permute(value, _sources(b, inst.attrs, Const(I32, distance), control)):
+        if permuted := lanes.permute(value, _sources(inst.attrs, distance, control.bits)):
             result = b.select(b.icmp("eq", known, distance), permuted, result)
     return result
 
 
-def _sources(b: Builder, mode: str, operand: Const, control: Const) -> list[int]:
+@functools.lru_cache(maxsize=256)
+def _sources(mode: str, operand: int, control: int) -> tuple[int, ...]:
     """The builder folds constants, so this builds nothing."""
-    sources = (_source_or_own(b, mode, Const(I32, lane), operand, control) for lane in range(WARP_SIZE))
-    return [source.bits for source in sources if isinstance(source, Const)]
+    b, constants = Builder(Function("unused", [])), (Const(I32, operand), Const(I32, control))
+    sources = (_source_or_own(b, mode, Const(I32, lane), *constants) for lane in range(WARP_SIZE))
+    return tuple(source.bits for source in sources if isinstance(source, Const))
 
 
 def _indexed_shuffle(lanes: Lanes, inst: Inst) -> Value:
