@@ -31,7 +31,9 @@ _DEFINED_HERE = re.compile(r"#[ \t]*define[ \t]+(\w+)")
 _ALIAS = re.compile(r"namespace\s+(\w+)\s*=")
 _HIP = re.compile(r"hip(?<!\w...)(?:/hip_|(?:Malloc|Memcpy|Free|DeviceSynchronize|LaunchKernelGGL)\s*\()")
 _KERNEL = re.compile(r"__global__\b")
-_ATTRIBUTE = re.compile(r"\b__\w+__\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)")
+_PARENTHESES = r"\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)"
+# `__launch_bounds__(256)`, or a macro that stands for it, before the kernel's name.
+_ATTRIBUTE = re.compile(rf"\b__\w+__{_PARENTHESES}|\b[A-Z_][A-Z_\d]+{_PARENTHESES}(?=\s*\w[\w\s]*\()")
 _KERNEL_NAME = re.compile(r"[^;{}()#]*?(?<!\w)(\w+)\s*(?:<[^;{}()]*>\s*)?\([^;{}]*\{")
 _SIGNATURE_LIMIT = 8000
 PYTORCH_HEADERS = ("torch/", "ATen/", "c10/")

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from ptxc.demangle import source_name
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.catalog import binaries, cuda, inputs
@@ -10,6 +12,7 @@ from ptxc.porting.attempts import Attempt, bare_name, best_attempt, included_hea
 from ptxc.porting.c_source import PYTORCH_HEADERS
 from ptxc.porting.findings import BLOCKED_KERNEL, NOT_COMPILED, Finding, Severity, fix_for, listed
 from ptxc.porting.units import Declared, Outcome, Unit, Verdict
+from ptxc.source_text import read_quietly
 
 _NOT_THE_KERNELS_FAULT = {code.id for code in (inputs.UNREADABLE, inputs.TOO_LARGE, inputs.TIMED_OUT, inputs.EMPTY)}
 _GIVE_FLAGS = "give the build's flags with `--compile-commands`, `-I` or `-D`"
@@ -73,9 +76,9 @@ def _verdicts(unit: Unit, attempt: Attempt) -> list[Verdict]:
     verdicts, judged = [], set()
     for symbol in attempt.symbols:
         name = source_name(symbol)
-        place = by_name.get(symbol) or by_name.get(bare_name(name)) or Declared(symbol, unit.path, None)
+        place = by_name.get(symbol) or by_name.get(bare_name(name)) or _looked_up(unit, symbol)
         judged.add(place.name)
-        own = concerning.get(symbol, [])
+        own = [_in_users_code(diagnostic, place) for diagnostic in concerning.get(symbol, [])]
         if errors := [diagnostic for diagnostic in own if diagnostic.severity == "error"]:
             verdicts.append(Verdict(symbol, name, place, "blocked", (*errors, *refusals)))
         else:
@@ -84,3 +87,16 @@ def _verdicts(unit: Unit, attempt: Attempt) -> list[Verdict]:
         if kernel.name not in judged:
             verdicts.append(Verdict(kernel.name, source_name(kernel.name), kernel, "blocked", tuple(refusals)))
     return verdicts
+
+
+def _looked_up(unit: Unit, symbol: str) -> Declared:
+    """The place of a kernel whose `__global__` a macro hides."""
+    text = read_quietly(unit.path) if unit.lang == "cuda" and unit.text is None else ""
+    found = re.search(rf"\b{re.escape(bare_name(source_name(symbol)))}\s*\([^;{{}}]*\)\s*\{{", text)
+    return Declared(symbol, unit.path, text.count("\n", 0, found.start()) + 1 if found else None)
+
+
+def _in_users_code(diagnostic: Diagnostic, kernel: Declared) -> Diagnostic:
+    if not (diagnostic.file or "").startswith("<ptxc>"):
+        return diagnostic
+    return diagnostic._replace(file=kernel.file, line=kernel.line, column=None, excerpt=None)

@@ -20,7 +20,7 @@ from ptxc.porting.units import Flags, Part, Unit
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".ipp", ".tpp")
 _KERNEL_LIBRARIES = ("thrust/", "cub/", "cutlass/")
-_BINDING_HEADERS = (*PYTORCH_HEADERS, "pybind11/", "nanobind/", "Python.h")
+_OTHER_HOST_HEADERS = (*PYTORCH_HEADERS, "pybind11/", "nanobind/", "Python.h", "boost/", "gsl/", "opencv2/", "GL/")
 _PLAIN_NAME = re.compile(r"[\w-]+(?:/[\w-]+)*(?:\.\w+)?")
 _MOST_PARTNERS = 100  # a folder above with more device code than this holds many programs
 
@@ -51,10 +51,13 @@ class Planner:
             self._by_name.setdefault(os.path.basename(path), []).append(path)
 
     def plan(self) -> Plan:
-        sources = [scan for scan in self._by_path.values() if _may_be_compiled(scan)]
-        reaches = {
-            scan.path: self._reach(scan, self._build.for_file(scan.path, self._roots[scan.path])) for scan in sources
-        }
+        reaches = {}
+        for scan in self._by_path.values():
+            if _may_be_compiled(scan) or not scan.path.endswith(_HEADERS):
+                flags = self._build.for_file(scan.path, self._roots[scan.path])
+                if _may_be_compiled(scan) or flags.is_cuda:
+                    reaches[scan.path] = self._reach(scan, flags)
+        sources = [reach.scans[0] for reach in reaches.values()]
         included = {
             other.path
             for path, reach in reaches.items()
@@ -148,7 +151,7 @@ def _is_hip(reach: _Reach) -> bool:
 
 
 def _is_host_header(name: str) -> bool:
-    is_known = name.startswith(_BINDING_HEADERS) or libraries.find("headers", name) is not None
+    is_known = name.startswith(_OTHER_HOST_HEADERS) or libraries.find("headers", name) is not None
     return is_known and _PLAIN_NAME.fullmatch(name) is not None
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -26,6 +27,11 @@ from ptxc.porting.twins import excused
 from ptxc.porting.units import Verdict
 
 DISCLAIMER = "A kernel that compiles has not been run: no result was computed or compared."
+_PARTICULARS = (
+    (r"^`(\w+)/[^`]+`(?= is not among)", r"`\1/*`"),
+    (r"(?<=host code), which needs .*| \(sm_[^)]*\)", ""),
+    (r"\b\d[\d,]* (?=vector registers|bytes)", "N "),
+)
 
 
 class Kernel(NamedTuple):
@@ -47,6 +53,7 @@ class Kernel(NamedTuple):
 class Cause(NamedTuple):
     """One reason that blocks kernels, or that is a caveat to them, wherever it occurs."""
 
+    message: str
     places: list[Diagnostic]
     kernels: list[Kernel]
     arches: list[str]
@@ -172,24 +179,34 @@ class Report:
         return f"No blocker was found: {counts}."
 
 
+def _gist(message: str) -> str:
+    """Without what differs from kernel to kernel, so that one cause is ranked as one."""
+    for particular, general in _PARTICULARS:
+        message = re.sub(particular, general, message)
+    return message
+
+
 def _causes(kernels: list[Kernel], status: str) -> list[Cause]:
     places: dict[tuple[str, str], dict[tuple[str | None, int | None], Diagnostic]] = {}
     held: dict[tuple[str, str], dict[int, Kernel]] = {}
     arches: dict[tuple[str, str], dict[str, None]] = {}
+    messages: dict[tuple[str, str], set[str]] = {}
     alone: Counter[tuple[str, str]] = Counter()
     for index, kernel in enumerate(kernels):
         own = set()
         for arch, verdict in kernel.verdicts.items():
             for reason in verdict.reasons if verdict.status == status else ():
-                own.add(key := (reason.code, reason.message))
+                own.add(key := (reason.code, _gist(reason.message)))
                 places.setdefault(key, {}).setdefault((reason.file, reason.line), reason)
+                messages.setdefault(key, set()).add(reason.message)
                 held.setdefault(key, {})[index] = kernel
                 arches.setdefault(key, {})[arch] = None
         alone.update(own if len(own) == 1 else ())
-    causes = [
-        Cause(list(places[key].values()), list(held[key].values()), list(arches[key]), alone[key]) for key in held
-    ]
-    return sorted(causes, key=lambda cause: (-len(cause.kernels), -cause.alone, cause.first.code, cause.first.message))
+    causes = []
+    for key, wordings in messages.items():
+        message = wordings.pop() if len(wordings) == 1 else key[1]
+        causes.append(Cause(message, [*places[key].values()], [*held[key].values()], [*arches[key]], alone[key]))
+    return sorted(causes, key=lambda cause: (-len(cause.kernels), -cause.alone, cause.first.code, cause.message))
 
 
 def _kernel_findings(kernels: list[Kernel]) -> Iterable[Finding]:

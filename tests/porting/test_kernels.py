@@ -135,6 +135,21 @@ def test_the_echoes_of_an_error_are_no_blockers(tmp_path):
     assert [(cause.first.line, "-D" in cause.fix) for cause in report.blockers] == [(2, True)]
 
 
+def test_one_cause_in_several_wordings_is_ranked_as_one(tmp_path):
+    files = {
+        f"{size}.ptx": HEADER + kernel("k", f".shared .b8 s[{size}];\nst.volatile.shared.u8 [s], 1;")
+        for size in (100000, 120000)
+    }
+    (cause,) = check(write(tmp_path, files)).blockers
+    assert len(cause.kernels) == 2
+    assert not {"100000", "120000"} & set(cause.message.replace(",", "").split())
+
+
+def test_a_kernel_behind_a_macro_has_its_line(tmp_path):
+    report = check(write(tmp_path, {"k.cu": "#define KERNEL __global__\nvoid other();\nKERNEL void hidden() {}"}))
+    assert [(kernel.name, kernel.line) for kernel in report.kernels] == [("hidden", 3)]
+
+
 def test_a_caveat_is_no_blocker(tmp_path):
     body = ".reg .b32 %r;\n.shared .b32 cell;\nmov.u32 %r, %smid;\nst.volatile.shared.u32 [cell], %r;"
     report = check(write(tmp_path, {"k.ptx": HEADER + kernel("k", body) + kernel("plain")}))

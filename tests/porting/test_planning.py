@@ -35,9 +35,12 @@ template <int N>
 __global__ void __launch_bounds__(f(N), 2) bounded(void (*call)(int)) {}
 extern "C" __global__
 void plain() { }
+__global__ void BOUNDS(64, 2)
+wrapped(int* p) {}
+__global__ void CAPITALS(int* p) {}
 """
     kernels = [(kernel.name, kernel.line, kernel.is_template) for kernel in scan(tmp_path, "a.cu", text).declared]
-    assert kernels == [("bounded", 4, True), ("plain", 5, False)]
+    assert kernels == [("bounded", 4, True), ("plain", 5, False), ("wrapped", 7, False), ("CAPITALS", 9, False)]
 
 
 def test_included_host_only_and_hip_files_are_no_units(plan):
@@ -69,6 +72,11 @@ def test_a_header_is_looked_for_in_the_tree_but_not_guessed(plan):
     source = f'#include "lib/api.h"\n#include "config.h"\n#include <math.h>\n{KERNEL}'
     headers = dict.fromkeys(["include/lib/api.h", "a/config.h", "b/config.h", "c/math.h"], "")
     assert plan({"src/k.cu": source, **headers})["src/k.cu"].flags.include_dirs == ("include",)
+
+
+def test_a_cpp_file_that_the_build_compiles_as_cuda_carries_its_headers(plan):
+    units = plan({"Makefile": "%.o: %.cpp\n\tnvcc -x cu -c $<", "main.cpp": '#include "k.h"', "k.h": KERNEL})
+    assert [(path, unit.is_fragment) for path, unit in units.items()] == [("main.cpp", False)]
 
 
 def test_a_python_string_finds_its_headers_in_the_tree(plan):

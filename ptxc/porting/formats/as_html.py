@@ -63,7 +63,7 @@ def _cause(cause: Cause, report: Report, expanded: bool) -> Markup:
     first = cause.first
     label = badge(wording.reach(cause, report), "bad" if first.severity == "error" else "warn")
     return details(
-        join(label, " ", prose(first.message), " ", badge(first.code, "quiet")),
+        join(label, " ", prose(cause.message), " ", badge(first.code, "quiet")),
         element("pre", first.excerpt.strip()) if first.excerpt else None,
         table(
             ["Where", "Kernels", "Fix"],

@@ -39,7 +39,7 @@ def _readiness(row: Readiness) -> dict[str, object]:
 def _cause(cause: Cause) -> dict[str, object]:
     return {
         "code": cause.first.code,
-        "message": cause.first.message,
+        "message": cause.message,
         "fix": cause.fix,
         "arches": cause.arches,
         "kernel_count": len(cause.kernels),

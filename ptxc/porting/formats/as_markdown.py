@@ -48,7 +48,7 @@ def _section(title: str, headings: list[str], rows: Sequence[Sequence[object]]) 
 
 def _cause(cause: Cause, report: Report) -> list[object]:
     concerns = text(wording.reach(cause, report), ": ", _some(wording.kernel_names(cause)))
-    reason = text(prose(cause.first.message), f" ({cause.first.code})")
+    reason = text(prose(cause.message), f" ({cause.first.code})")
     return [concerns, reason, _some(wording.places(cause)), prose(cause.fix)]
 
 

@@ -73,7 +73,7 @@ def _entry(label: str, severity: str, message: str, places: list[str], fix: str,
 
 
 def _cause(cause: Cause, report: Report, verbose: bool) -> Iterator[str]:
-    message = f"{cause.first.message} [{cause.first.code}]"
+    message = f"{cause.message} [{cause.first.code}]"
     yield from _entry(
         wording.reach(cause, report), cause.first.severity, message, wording.places(cause), cause.fix, verbose
     )
