@@ -36,7 +36,8 @@ class Makefile:
         """The likeliest command to compile the file, or "" if this Makefile has nothing to do with CUDA."""
         named = re.compile(rf"(?<![\w.-]){re.escape(os.path.basename(source))}(?![\w.])")
         compiles = [recipe for recipe in self._recipes if re.search(r"nvcc|hipcc|clang|\s-[cIDO]|-std", recipe.command)]
-        for pattern, field in ((named, 1), (named, 0), (re.compile(r"%\.cu\b"), 0)):
+        rules = (re.compile(rf"%{re.escape(suffix)}(?![\w+])") for suffix in (os.path.splitext(source)[1], ".cu"))
+        for pattern, field in ((named, 1), (named, 0), *((rule, 0) for rule in rules)):
             for recipe in compiles:
                 if pattern.search(recipe[field]):
                     return recipe.command

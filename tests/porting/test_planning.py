@@ -75,7 +75,8 @@ def test_a_header_is_looked_for_in_the_tree_but_not_guessed(plan):
 
 
 def test_a_cpp_file_that_the_build_compiles_as_cuda_carries_its_headers(plan):
-    units = plan({"Makefile": "%.o: %.cpp\n\tnvcc -x cu -c $<", "main.cpp": '#include "k.h"', "k.h": KERNEL})
+    makefile = "app: main.o\n\tnvcc -O3 main.o\n%.o: %.cpp\n\tnvcc -x cu -c $<"
+    units = plan({"Makefile": makefile, "main.cpp": '#include "k.h"', "k.h": KERNEL})
     assert [(path, unit.is_fragment) for path, unit in units.items()] == [("main.cpp", False)]
 
 
