@@ -63,6 +63,8 @@ class Tables:
             grammar = file.read()
         stored = remembered("cuda", f"{_TABLES_VERSION} {grammar}", functools.partial(_made_by_lark, grammar))
         self.states: list[dict[str, int]]
+        self.start: int
+        self.end: int
         self.terminals: dict[str, str]  # of each keyword and symbol that the grammar spells out
         self.states, rules, self.terminals, self.start, self.end = marshal.loads(stored)
         builder = TreeBuilder()
@@ -76,7 +78,7 @@ class Tables:
 class Automaton:
     def __init__(self, tables: Tables) -> None:
         self._tables = tables
-        self._states = [tables.start]
+        self._states: list[int] = [tables.start]
         self._values: list[Any] = []
 
     @property

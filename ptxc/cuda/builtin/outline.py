@@ -139,12 +139,19 @@ def _extent(tokens: list[Token], start: int, closer_of: dict[int, int]) -> tuple
         # Braces that go on with `,` or `{` are in a constructor's list of initialisers.
         if text == "{" and _texts(tokens, after, 1) not in ([","], ["{"]) and function_name(outer):
             return outer, index, after
+        if text == "{" and tokens[start].text == "template" and _has_open_angle(outer):
+            raise outside("a `<` comparison in a template's heading, unless it is in parentheses", tokens[start])
         if text == "(" and (inner := _nested_declarator(tokens, index, after, outer)):
             outer += inner
         elif tokens[index].kind != "directive":
             outer.append(tokens[index])
         index = after
     raise Refusal(codes.SYNTAX, "expected `;` after this", tokens[index - 1])
+
+
+def _has_open_angle(outer: list[Token]) -> bool:
+    """Then it is not known whether this is a function, and so where it ends."""
+    return sum(_ANGLE_DEPTHS.get(token.text, 0) for token in outer) > 0 and not function_name(outer)
 
 
 def _nested_declarator(tokens: list[Token], start: int, after: int, outer: list[Token]) -> list[Token]:
@@ -203,7 +210,7 @@ def declared_names(piece: Piece) -> list[Token]:
         return [name]
     words = _without_template_arguments(piece.outer)
     names, in_bases = [], False
-    for index, (token, following) in enumerate(zip(words, [*(word.text for word in words[1:]), ";"], strict=True)):
+    for index, (token, following) in enumerate(zip(words, [*(word.text for word in words[1:]), ";"], strict=False)):
         in_bases = token.text == ":" or (in_bases and token.text != "{")
         ends_a_name = following in (";", ",", "=", "[", "{", ")", ":", "final") or following in ATTRIBUTE_WORDS
         ends_a_name |= words[index - 1].text in ("struct", "union")

@@ -1,4 +1,4 @@
-"""Problems that the built-in CUDA front end finds. With `--frontend auto`, each of them sends the source on to clang."""
+"""What the built-in CUDA front end finds. With `--frontend auto`, each of them sends the source on to clang."""
 
 from ptxc.diagnostics.code import Code, Kind
 
@@ -6,8 +6,8 @@ OUTSIDE_SUBSET = Code(
     "C0101",
     Kind.UNSUPPORTED,
     "this is outside the built-in subset of CUDA C++",
-    "The built-in front end takes C with references, overloads and function templates; docs/cuda.md has the list. "
-    "Classes, lambdas and the C++ library need `--frontend clang`, which `--frontend auto` turns to by itself.",
+    "The built-in front end takes C with references, overloads and function templates; docs/cuda-subset.md has the "
+    "list. Classes, lambdas and the C++ library need `--frontend clang`, which `--frontend auto` turns to by itself.",
 )
 SYNTAX = Code(
     "C0102",

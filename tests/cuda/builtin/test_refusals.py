@@ -47,6 +47,7 @@ OUTSIDE = {
     'asm("mov.b32 %0, %1;" : "=r"(*out) : @"0"(1));': "the constraint `0`",
     '@asm("addc.u32 %0, 0, 0;" : "=r"(*out));': "carry flag",
     # Passing over any of these would give the program another meaning.
+    "@template <int N, bool B = N < 3> void f() {} __device__ int g() { return 1; } | ;": "a `<` comparison",
     "int x = 1; { @int(x); }": "like `T(x)`",
     "__attribute__((@global)) void other() {} | ;": "the attribute `global`",
     '@namespace n __attribute__((visibility("hidden"))) { __global__ void other() {} } int x; | ;': "namespace",

@@ -6,8 +6,7 @@ roots:
   - {type: file, name: cassert, external-contents: assert.h}
   - {type: file, name: cfloat, external-contents: float.h}
   - {type: file, name: cstdint, external-contents: stdint.h}
-  - {type: file, name: cinttypes, external-contents: stdint.h}
-  - {type: file, name: inttypes.h, external-contents: stdint.h}
+  - {type: file, name: cinttypes, external-contents: inttypes.h}
   - {type: file, name: algorithm, external-contents: ptxc/host_only.h}
   - {type: file, name: any, external-contents: ptxc/host_only.h}
   - {type: file, name: array, external-contents: ptxc/host_only.h}

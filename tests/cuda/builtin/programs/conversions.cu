@@ -1,5 +1,5 @@
 #include <float.h>
-#include <stdint.h>
+#include <inttypes.h>
 #include "check.h"
 
 enum Small { one = 1, two };
@@ -17,6 +17,7 @@ TEST {
     HAS_TYPE(unsigned long long, 1llu);
     HAS_TYPE(char, 'a');
     HAS_TYPE(unsigned long, sizeof(int));
+    CHECK(INT_FAST32_MAX == (int_fast32_t)(~(uint_fast32_t)0 >> 1) && UINT_LEAST8_MAX == 255 && sizeof PRIu64 == 3);
     CHECK(0b101 == 5 && 017 == 15 && 1'000 == 1000 && '\377' == -1 && '\x41' == 'A' && 0x1.8p1f == 3.0f);
     CHECK(sizeof("a\n" "b") == 4 && R"x(a\n)x"[1] == '\\');
     CHECK(1.00000005960464477539062500001f > 1.0f && 1.000000059604644775390625f == 1.0f);

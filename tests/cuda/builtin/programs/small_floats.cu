@@ -21,6 +21,9 @@ TEST {
     CHECK(blend<half>(LATE(2), 3) == -5 && blend<__nv_bfloat16>(LATE(3), 2) == 5);
     HAS_TYPE(half, one + one);
 
+    const half table[] = {0.1f, 65520.0f};
+    CHECK(__half_as_ushort(table[zero]) == 0x2e66 && __half_as_ushort(table[LATE(1)]) == 0x7c00);
+
     half2 both = {one, braced}, other(pair[0], pair[1]);
     both = both * other + __float2half2_rn(1);
     both++;
