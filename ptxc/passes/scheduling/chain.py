@@ -18,7 +18,7 @@ from ptxc.passes.scheduling.structure import keep_together, redirect
 
 
 def chain(b: Builder, selector: Value, entries: Mapping[int, Block], end: Block) -> None:
-    """In place of `b.switch(selector, end, entries)`. Each entry only jumps on, and nothing else leads to it."""
+    """In place of `b.switch(selector, end, entries)`."""
     start, due = b.block, Variable(I32, "due")
     b.switch(selector, end, dict(entries))
     stretches = _stretches(start, end)
@@ -47,21 +47,14 @@ def chain(b: Builder, selector: Value, entries: Mapping[int, Block], end: Block)
 
 
 def _stretches(start: Block, end: Block) -> list[list[Block]]:
-    """In an order in which control only moves forward. A new one begins wherever two earlier ones meet."""
+    """In an order in which control only moves forward. A new one begins at each entry, and wherever two meet."""
     inside = reachable([start], lambda block: (target for target in block.successors if target is not end))
     sources = predecessors([*inside, end], lambda block: () if block is end else block_successors(block))
-    entries = set(start.successors)
-    parts = [part for part in components(start, inside, sources)[1:] if part[0] not in entries]
-    # An entry comes just before the block that it leads to, so that the values it sets are not live any earlier.
-    head_of: dict[Block, Block] = {}
+    head_of = {start: start}
     stretches: dict[Block, list[Block]] = defaultdict(list)
-    for part in parts:
-        members = set(part)
-        before = list(dict.fromkeys(source for block in part for source in sources[block] if source not in members))
-        for entry in filter(entries.__contains__, before):
-            head_of[entry], stretches[entry] = entry, [entry]
-        heads = {head_of[source] for source in before}
-        head = heads.pop() if len(heads) == 1 else part[0]
+    for part in components(start, inside, sources)[1:]:
+        heads = {head_of[source] for block in part for source in sources[block] if source in head_of}
+        head = heads.pop() if len(heads) == 1 and start not in heads else part[0]
         head_of.update(dict.fromkeys(part, head))
         stretches[head] += part
     return list(stretches.values())

@@ -12,14 +12,11 @@ so is the barrier, once, if the whole wave is at one. No code is duplicated.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
-
 from ptxc.ir import I32, VOID, Block, Builder, Const, Global, Inst, Value, Variable, ops
 from ptxc.passes.scheduling.chain import chain
 from ptxc.passes.scheduling.flow import Flow, Loop
 from ptxc.passes.scheduling.hazards import Region
-from ptxc.passes.scheduling.saved_values import Layout, Liveness, SavedValues, restore, save
+from ptxc.passes.scheduling.saved_values import SavedValues
 from ptxc.passes.scheduling.services import LEFT, RUNNABLE, Services
 from ptxc.passes.scheduling.sites import MEETINGS
 from ptxc.passes.scheduling.structure import keep_together, redirect
@@ -28,23 +25,19 @@ from ptxc.targets import Target
 _PATIENCE = 64  # turns of a loop that probably searches, before it yields. Most end sooner, with their warp together.
 
 
-class _Place(NamedTuple):
-    number: int
-    layout: Layout
-
-
 class Rounds:
-    def __init__(self, flow: Flow, region: Region, liveness: Liveness, target: Target, storage: Global | None) -> None:
+    def __init__(self, flow: Flow, region: Region, saved: SavedValues, target: Target, storage: Global | None) -> None:
         """`storage` is for the region's counted barriers."""
         self._flow = flow
         self._region = region
         self._after_site = {block: block.successors[0] for block in region.sites}
-        self._saved = SavedValues(liveness, region.blocks)
+        self._saved = saved
         self._b = b = Builder(flow.function, next(iter(region.blocks)))
         self._span = b.block.insts[0].span
         self._services = Services(b, target, storage if region.counted else None)
         self._entry, self._end_of_round = b.new_block(), b.new_block()
-        self._places: dict[Block, _Place] = {}
+        self._places: dict[Block, int] = {}
+        self._stand_ins: dict[Block, Block] = {}  # for a new place, the old block at which the same values are live
         self._exits: dict[Block, None] = {}
         self._present, self._turns = Variable(I32, "present"), Variable(I32, "turns")
 
@@ -79,14 +72,11 @@ class Rounds:
 
     # Edges
 
-    def _go_on_at(self, block: Block, layout: Layout | None = None) -> None:
-        if block not in self._places:
-            self._places[block] = _Place(len(self._places), self._saved.layout(block) if layout is None else layout)
-        save(self._b, self._places[block].layout)
-        self._b.write(self._services.place, Const(I32, self._places[block].number))
+    def _go_on_at(self, block: Block) -> None:
+        self._b.write(self._services.place, Const(I32, self._places.setdefault(block, len(self._places))))
 
-    def _yield(self, block: Block, state: int, layout: Layout | None = None) -> None:
-        self._go_on_at(block, layout)
+    def _yield(self, block: Block, state: int) -> None:
+        self._go_on_at(block)
         self._b.write(self._services.state, Const(I32, state))
         self._b.jump(self._end_of_round)
 
@@ -118,26 +108,24 @@ class Rounds:
         b.block, b.span, block.insts = block, site.span, []
         results = [variable for variable, value in block.writes.items() if value is site]
         block.writes.clear()
-
-        def go_on(result: Value) -> None:
+        after = b.new_block()
+        together = None if site.op is ops.BARRIER else self._run_if_together(site, after)
+        if together and (site.op not in MEETINGS or site.type is VOID):
+            self._stand_ins[together] = block
+            self._yield(together, services.gathering(site, self._members(site)))
+        else:
+            self._stand_ins[after] = self._after_site[block]
+            self._yield(after, self._request(site))
+        b.block = after
+        if results:
+            result = b.read(services.result(site.type))
+            if site in self._region.counted and site.attrs.action == "and":
+                result = b.resize(b.icmp("eq", result, 0), I32)
             for variable in results:
                 b.write(variable, result)
-            b.jump(jump.blocks[0])
+        b.jump(jump.blocks[0])
 
-        if site.op is not ops.BARRIER:
-            together = self._run_if_together(site, go_on)
-            if site.op not in MEETINGS or site.type is VOID:
-                self._yield(together, services.gathering(site, self._members(site)), self._saved.layout(block))
-                return
-        resumed = b.new_block()
-        self._yield(resumed, self._request(site), self._saved.layout(self._after_site[block], results))
-        b.block = resumed
-        result = services.result(site.type) if results else site
-        if results and site in self._region.counted and site.attrs.action == "and":
-            result = b.resize(b.icmp("eq", result, 0), I32)
-        go_on(result)
-
-    def _run_if_together(self, site: Inst, go_on: Callable[[Value], None]) -> Block:
+    def _run_if_together(self, site: Inst, after: Block) -> Block:
         """Gives the block that runs the operation in place, and leaves the builder where members are missing."""
         b = self._b
         together, parted = b.new_block(), b.new_block()
@@ -145,7 +133,10 @@ class Rounds:
         missing = b.and_(expected, b.not_(b.emit(ops.ACTIVE_MASK, I32, [])))
         b.branch(b.icmp("eq", missing, 0), together, parted, ops.Branch(likely=True))
         b.block = together
-        go_on(b.emit(site.op, site.type, self._operands(site), site.attrs))
+        result = b.emit(site.op, site.type, self._operands(site), site.attrs)
+        if site.type is not VOID:
+            b.write(self._services.result(site.type), result)
+        b.jump(after)
         b.block = parted
         return together
 
@@ -169,16 +160,6 @@ class Rounds:
 
     # The loop
 
-    def _ways_back(self, blocks: Iterable[Block]) -> dict[int, Block]:
-        """For each of these places, by its number, a block that restores a thread's values and goes there."""
-        ways = {}
-        for block in blocks:
-            b = Builder(self._flow.function)
-            b.span, ways[self._places[block].number] = self._span, b.block
-            restore(b, self._places[block].layout)
-            b.jump(block)
-        return ways
-
     def _build_loop(self) -> None:
         b, services = self._b, self._services
         start, done = b.new_block(), b.new_block()
@@ -191,13 +172,15 @@ class Rounds:
         keep_together(b)
         b.write(self._present, services.present())
         place = b.select(services.has_state("eq", RUNNABLE), b.read(services.place), -1)
-        self._saved.forget_variables(b)
-        chain(b, place, self._ways_back(at for at in self._places if at not in self._exits), self._end_of_round)
+        chain(
+            b, place, {number: at for at, number in self._places.items() if at not in self._exits}, self._end_of_round
+        )
+        self._saved.add_region(start, self._region.blocks, (self._stand_ins.get(at, at) for at in self._places))
         b.block = self._end_of_round
         services.serve()
         b.branch(services.anyone(services.has_state("ne", LEFT)), start, done, ops.Branch(unroll=1))
         b.block = done
-        if exits := self._ways_back(self._exits):
+        if exits := {self._places[at]: at for at in self._exits}:
             _, last = exits.popitem()
             b.switch(b.read(services.place), last, exits)
         else:

@@ -15,7 +15,7 @@ from ptxc.passes.scheduling.flow import Flow
 from ptxc.passes.scheduling.hazards import Hazards, Region
 from ptxc.passes.scheduling.out_of_line import barriers_left_behind
 from ptxc.passes.scheduling.rounds import Rounds
-from ptxc.passes.scheduling.saved_values import Liveness
+from ptxc.passes.scheduling.saved_values import SavedValues
 from ptxc.passes.scheduling.sites import Sites, Use, is_counted
 from ptxc.passes.ssa import build_ssa
 from ptxc.targets import WARP_SIZE, Target
@@ -98,9 +98,10 @@ class Scheduler:
             self._barrier_storage = new_storage()
             self._module.globals.append(self._barrier_storage)
         demote(flow.function)
-        liveness = Liveness(flow)
+        saved = SavedValues(flow)
         for region in regions:
-            Rounds(flow, region, liveness, self._target, self._barrier_storage).build()
+            Rounds(flow, region, saved, self._target, self._barrier_storage).build()
+        saved.share_slots(flow.function)
         build_ssa(flow.function)
         remove_dead_code(flow.function)
 

@@ -72,8 +72,8 @@ class Services:
 
         return self._offer(CountedBarriers, arrive)
 
-    def result(self, type: Type) -> Value:
-        return self._b.read(self._slot("result", type))
+    def result(self, type: Type) -> Variable:
+        return self._slot("result", type)
 
     def _slot(self, role: Hashable, type: Type) -> Variable:
         return self._slots.setdefault((role, type), Variable(type, "operand"))
@@ -94,7 +94,7 @@ class Services:
         args = [b.read(operand) if isinstance(operand, Variable) else operand for operand in operands]
         result = b.emit(model.op, model.type, args, model.attrs)
         if model.type is not VOID:
-            b.write(self._slot("result", model.type), result)
+            b.write(self.result(model.type), result)
 
     # Between rounds, with the whole wave together
 
@@ -107,7 +107,7 @@ class Services:
             keep_together(b)
             with only_if(b, self.has_state("eq", _AWAITING_MAIL)):
                 is_complete, votes = self.counted.poll(b.read(self._slot(0, I32)))
-                b.write(self._slot("result", I32), votes)
+                b.write(self.result(I32), votes)
                 b.write(self.state, b.select(is_complete, RUNNABLE, Const(I32, _AWAITING_MAIL)))
         if any(state < 0 for state in self._services):
             elsewhere = b.and_(self.has_state("sge", RUNNABLE), self.has_state("ne", LEFT))
