@@ -10,8 +10,7 @@ from benchmarks.code_quality import FROM_CUDA, FROM_PTX, Results
 
 _COLOURS = {FROM_PTX: "#1f6feb", FROM_CUDA: "#d1600a"}
 _LABELS, _PANEL, _GAP, _TOP, _ROW = 190, 260, 30, 64, 13
-_TICKS = (0.25, 0.5, 1.0, 2.0)
-_LEAST, _MOST = 0.16, 2.0
+_MARGIN = 1.1
 
 
 def draw(results: Results) -> str:
@@ -35,12 +34,15 @@ def draw(results: Results) -> str:
 
 
 def _panel(results: Results, arch: str, left: int, rows: dict[str, int]) -> Iterator[str]:
+    ratios = [1.0, *(row.ratio for row in results.comparisons)]
+    least, most = min(ratios) / _MARGIN, max(ratios) * _MARGIN
+
     def x_of(ratio: float) -> float:
-        return left + _PANEL * math.log(min(max(ratio, _LEAST), _MOST) / _LEAST, _MOST / _LEAST)
+        return left + _PANEL * math.log(ratio / least, most / least)
 
     bottom = max(rows.values()) + _ROW // 2
     yield _text(x_of(1), _TOP - 16, arch, "middle")
-    for tick in _TICKS:
+    for tick in (2.0**power for power in range(math.ceil(math.log2(least)), math.floor(math.log2(most)) + 1)):
         yield f'<path d="M{x_of(tick):.0f} {_TOP - 8}V{bottom}" stroke="{"#333" if tick == 1 else "#ccc"}"/>'
         yield _text(x_of(tick), bottom + 14, f"{tick:g}x", "middle")
     for route, colour in _COLOURS.items():
