@@ -53,7 +53,7 @@ def test_within_the_documented_bound(function, format_):
     checked_error(function, format_, arguments(function, format_, QUICK_SAMPLE))
 
 
-@each_format
+@pytest.mark.parametrize("format_", [FLOAT, pytest.param(DOUBLE, marks=pytest.mark.sweep)], ids=str)
 def test_same_bits_from_the_builtin_front_end_on_wave64_without_contraction(format_):
     other = library(format_, arch="gfx942", frontend="builtin", fmad=False)
     for function in FUNCTIONS:

@@ -61,8 +61,12 @@ def intrinsics():
 
 @functools.cache
 def fast_library():
-    expressions = [*REPLACED, "sqrtf(x)", *(function.expression for function in KEPT)]
-    return Expressions(expressions, FLOAT, fast_math=True)
+    return Expressions([*REPLACED, "sqrtf(x)"], FLOAT, fast_math=True)
+
+
+@functools.cache
+def kept_library():
+    return Expressions([function.expression for function in KEPT], FLOAT, fast_math=True)
 
 
 def sample(low, high):
@@ -89,11 +93,12 @@ def test_fast_math_flushes_subnormals():
     assert_same(fast_library().evaluate("sqrtf(x)", [1e-40, 4.0]), [0.0, 2.0])
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("function", KEPT, ids=str)
 def test_other_functions_keep_their_bounds_when_subnormals_are_flushed(function):
     operands = arguments(function, FLOAT, 60)
     operands = operands[:, ~is_subnormal(operands).any(axis=0)]
-    results = fast_library().evaluate(function.expression, *operands)
+    results = kept_library().evaluate(function.expression, *operands)
     error, where = largest_error(function, FLOAT, operands, results, flushed=True)
     assert error.steps <= function.bounds[0], where
 
