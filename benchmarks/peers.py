@@ -46,6 +46,8 @@ __device__ inline void __syncwarp(unsigned = 0) {
     __builtin_amdgcn_wave_barrier();
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
+#undef warpSize
+#define warpSize 32
 #line 1
 """
 
