@@ -32,7 +32,7 @@ def _turn_branches(function: Function) -> None:
         if position[block] < position[branch.blocks[1]] < position[branch.blocks[0]] and branch.attrs is None:
             b = Builder(function, block)
             b.span = block.insts.pop().span
-            b.branch(_negated(b, branch.args[0]), *reversed(branch.blocks))
+            b.branch(_negated(b, branch.args[0]), branch.blocks[1], branch.blocks[0])
 
 
 def _joins_comparisons(terminator: Inst) -> bool:
