@@ -23,6 +23,10 @@ _OPTIONS = (
     # A wave combines its atomics on one address in a few steps across lanes, not in a loop with a turn for each lane.
     "-amdgpu-atomic-optimizer-strategy=DPP",
 )
+# Straight-line strength reduction saves a few percent of the instructions, in a time that grows with the cube of a
+# function's length: seconds at this many lines, and minutes at three times as many.
+_LONGEST_REDUCED_FUNCTION = 3000
+_lasting_options: set[str] = set()  # LLVM cannot unset them, so a worker that has any serves no further request
 
 
 def send(pipe: IO[bytes], message: tuple[Any, ...]) -> None:
@@ -77,9 +81,16 @@ def generate(text: str, arch: str, level: int, output: str) -> bytes:
         guarded = _carry_guard().guard_carries(optimised)
         if output == "llvm":
             return str(guarded).encode()
+        if max(function.count("\n  ") for function in optimised.split("\ndefine ")) > _LONGEST_REDUCED_FUNCTION:
+            _set_for_good("-opt-disable=slsr")
         if guarded != optimised:
             module = modules.enter_context(llvm.parse_assembly(guarded, context))
         return bytes(machine.emit_object(module)) if output == "object" else str(machine.emit_assembly(module)).encode()
+
+
+def _set_for_good(option: str) -> None:
+    _llvm().set_option("ptxc", option)
+    _lasting_options.add(option)
 
 
 def _optimise(module: Any, machine: Any, level: int) -> None:
@@ -120,7 +131,7 @@ def serve() -> None:
             reply = generate(*request), ""
         except RuntimeError as error:
             reply = b"", str(error)
-        send(replies, (*reply, time.perf_counter() - start))
+        send(replies, (*reply, time.perf_counter() - start, bool(_lasting_options)))
 
 
 if __name__ == "__main__":

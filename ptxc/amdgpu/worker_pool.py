@@ -56,7 +56,9 @@ class _Worker:
         assert self.process.stdin and self.process.stdout
         self.characters += len(request[0]) + _CHARACTERS_CHARGED_PER_REQUEST
         worker.send(self.process.stdin, request)
-        output, error, seconds = worker.receive(self.process.stdout)
+        output, error, seconds, is_spent = worker.receive(self.process.stdout)
+        if is_spent:
+            self.characters = _LIFETIME_CHARACTERS
         return output, error, seconds
 
     def last_words(self) -> str:
