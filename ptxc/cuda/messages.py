@@ -24,7 +24,10 @@ _INCLUDED_FROM = re.compile(r"In file included from (.+):(\d+):")
 _RANGE = re.compile(r"\{(\d+):(\d+)-(\d+):(\d+)\}")
 _STACK_OVERFLOW = (-signal.SIGSEGV, 0xC00000FD)  # the second is Windows's
 _MISSING = re.compile(r"'(.+)' file not found")
-_NVIDIA_LIBRARY = re.compile(r"(cub|thrust|cuda|cutlass|cute|nv|nvtx3|cooperative_groups)/.*|(cu|nv|npp|nccl)\w*\.h")
+_NVIDIA_LIBRARY = re.compile(
+    r"(cub|thrust|cuda|cutlass|cute|nv|nvtx3|cooperative_groups)/.*"
+    r"|(cuda|cublas|cudnn|cufft|cufile|cupti|curand|cusolver|cusparse|cutensor|npp|nvjpeg|nvml|nvrtc|nvToolsExt)\w*\.h"
+)
 _NOT_IN_CUB = re.compile(r"no (?:member|template|type) named '(\w+)' in namespace 'cub'")
 _HOST_USE = re.compile(r"reference to __host__ (function|variable) '(.+?)'")
 _CALLED = re.compile(r"no matching .* '(.+)'$")

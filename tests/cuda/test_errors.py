@@ -22,7 +22,7 @@ MISTAKES = {
         *("C0001", "'oops'", "oops"),
         kernel("", "template <int> __global__ void t() {}\nint f() { t<1><<<1, 1>>>(); oops; }"),
     ),
-    "missing include": ("C0002", "`absent.h`", "absent", kernel("", '\n#include "absent.h"')),
+    "missing include": ("C0002", "cannot find the included file `cup.h`", "cup", kernel("", '\n#include "cup.h"')),
     "endless template": (
         *("C0004", "depth", "f<N + 1>"),
         kernel("*out = f<0>();", "template <int N> __device__ int f() {\n return f<N + 1>(); }"),
