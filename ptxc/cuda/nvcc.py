@@ -88,7 +88,7 @@ class NvidiaCompiler(NamedTuple):
         if "nvcc" not in (found.help or ""):
             return found
         if missing := _NOT_OURS.fullmatch(found.message):
-            help_text = f"it is not in {self.toolkit}: name its folder with -I"
+            help_text = f"it is not among the headers of {self.description}: name its folder with -I"
             message = f"cannot find the included file {missing[1]}"
             return found._replace(code=cuda.MISSING_INCLUDE.id, message=message, help=help_text, unsupported=False)
         return found._replace(help=None)
