@@ -78,7 +78,7 @@ def generate(text: str, arch: str, level: int, output: str) -> bytes:
         module.verify()
         _optimise(module, machine, level)
         optimised = str(module)
-        guarded = _carry_guard().guard_carries(optimised)
+        guarded = _guard("merge_guard").guard_merges(_guard("carry_guard").guard_carries(optimised))
         if output == "llvm":
             return str(guarded).encode()
         if max(function.count("\n  ") for function in optimised.split("\ndefine ")) > _LONGEST_REDUCED_FUNCTION:
@@ -103,9 +103,9 @@ def _optimise(module: Any, machine: Any, level: int) -> None:
 
 
 @functools.cache
-def _carry_guard() -> Any:
-    """As a script, this file finds its neighbour by the path, and so spares itself importing the package."""
-    return importlib.import_module(f"{__package__}.carry_guard" if __package__ else "carry_guard")
+def _guard(name: str) -> Any:
+    """As a script, this file finds its neighbours by the path, and so spares itself importing the package."""
+    return importlib.import_module(f"{__package__}.{name}" if __package__ else name)
 
 
 def _leave_with_parent(parent: int) -> None:
@@ -120,7 +120,8 @@ def serve() -> None:
     os.dup2(2, 1)  # whatever LLVM prints must not land among the replies
     threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
     _llvm()
-    _carry_guard()
+    _guard("carry_guard")
+    _guard("merge_guard")
     while True:
         try:
             request = receive(requests)
