@@ -65,7 +65,8 @@ def _llvm() -> Any:
 
 @functools.cache
 def _machine(arch: str, level: int) -> Any:
-    target = _llvm().Target.from_triple(_TRIPLE)
+    # At level 3 the code generator runs GVN again, which makes anew what merge_guard has removed, and no better code.
+    target, level = _llvm().Target.from_triple(_TRIPLE), min(level, 2)
     return target.create_target_machine(cpu=arch, features=_FEATURES, opt=level, reloc="pic", codemodel="small")
 
 

@@ -54,8 +54,8 @@ def expected(graph, word):
     return result
 
 
-# Seeds 0 and 214 each give a wrong result without one part of the guard.
-@pytest.mark.parametrize("seed", [*range(examples(4)), 214])
+# Seeds 0, 214 and 561 each give a wrong result without one part of the guard.
+@pytest.mark.parametrize("seed", [*range(examples(4)), 214, 561])
 def test_each_lane_gets_the_value_of_its_own_path(seed):
     generator = random.Random(seed)
     graphs = {f"k{index}": random_graph(generator) for index in range(KERNELS)}
