@@ -76,7 +76,7 @@ def variants(spelling):
         yield beside_unflushed(probe(spelling))
     if any(register_type(m, spec, wide=True) != register_type(m, spec) for spec in (*results, *sources)):
         yield probe(spelling, wide=True)
-    if any(spec.count for spec in sources):
+    if any(spec.elements for spec in sources):
         return
     if m["opcode"] in ("bfe", "bfi"):  # a constant position or length must fit a byte
         columns[-2:] = ([value % 256 for value in column] for column in columns[-2:])
@@ -186,7 +186,7 @@ def probe(spelling, *, constants=None, literal=None, wide=False, mixed_chain=Fal
             setup += statements
         else:
             register, operand = register_type(m, spec, wide), f"%{name}"
-            inputs[name] = register, register_bytes(column, spec.type.bits, register, spec.count or 1)
+            inputs[name] = register, register_bytes(column, spec.type.bits, register, spec.elements or 1)
         written.append(f"!{operand}" if spec.kind == "predicate" and negates else operand)
         operands.append(typed(column, stored_type(spec)))
     outputs = {"d": result(m, results[0], operands, threads, wide)}
@@ -208,7 +208,7 @@ def probe(spelling, *, constants=None, literal=None, wide=False, mixed_chain=Fal
 
 def result(m, spec, operands, threads, wide):
     register, type = register_type(m, spec, wide), stored_type(spec)
-    size = max(1, width(register) // 8) * (spec.count or 1)
+    size = max(1, width(register) // 8) * (spec.elements or 1)
     if m["opcode"] in COPIES or type == "pred" or width(register) != spec.type.bits:
         type = f"b{min(64, max(8, width(register)))}"
     initial = unwritten((threads, size // dtype_of(type).itemsize), dtype_of(type))

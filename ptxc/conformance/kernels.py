@@ -29,7 +29,7 @@ def close(reference: NDArray[Any], rtol: float = 1e-6, atol: ArrayLike = 0, dtyp
 
 def sum_error(magnitude: NDArray[Any]) -> NDArray[Any]:
     """What a sum in f32 may be off by, in any order, given the sum of its terms' magnitudes."""
-    return 1e-6 * magnitude
+    return np.asarray(1e-6 * magnitude)
 
 
 def wide(*arrays: NDArray[Any]) -> list[NDArray[np.float64]]:

@@ -30,7 +30,7 @@ class Format(NamedTuple):
 
     @property
     def bias(self) -> int:
-        return 2 ** (self.exponent - 1) - 1
+        return (1 << self.exponent - 1) - 1
 
     @property
     def sign(self) -> int:
@@ -38,7 +38,7 @@ class Format(NamedTuple):
 
     @property
     def infinity(self) -> int:
-        return (2**self.exponent - 1) << self.fraction
+        return ((1 << self.exponent) - 1) << self.fraction
 
     def make(self, power: int, fraction: int = 0) -> int:
         """The bits of 1.fraction * 2**power, cut to a subnormal or held at the largest exponent where need be."""
@@ -52,7 +52,7 @@ class Format(NamedTuple):
         return self.make(power - 1, int((2 * mantissa - 1) * 2**self.fraction))
 
     def power(self, bits: int) -> int:
-        return (bits & self.infinity) // 2**self.fraction - self.bias
+        return ((bits & self.infinity) >> self.fraction) - self.bias
 
 
 FORMATS = {"f16": Format(5, 10), "bf16": Format(8, 7), "f32": Format(8, 23), "f64": Format(11, 52)}
@@ -95,7 +95,7 @@ class Dice:
 
     def uniform(self, shape: int | tuple[int, ...], low: float, high: float, dtype: Any = np.float32) -> NDArray[Any]:
         fractions = (self.array(shape, np.uint64) >> 11) * 2.0**-53
-        return (low + (high - low) * fractions).astype(dtype)
+        return np.asarray(low + (high - low) * fractions, dtype)
 
 
 def tuples(types: Sequence[str], count: int) -> list[list[int]]:

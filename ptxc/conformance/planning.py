@@ -110,7 +110,7 @@ def _program(entry: Entry) -> Program:
         raise UsageError(f"there is no option `{unknown[0]}`; choose from {', '.join(_OPTIONS)}")
     path = folder / (case.source or f"<{entry.name.rpartition('/')[2]}>")
     lang = case.lang or (_LANGUAGES.get(path.suffix) if case.source else "ptx")
-    if lang not in _LANGUAGES.values():
+    if lang is None or lang not in _LANGUAGES.values():
         raise UsageError('`lang` must be "ptx" or "cuda" unless the source ends in .ptx or .cu')
     options = dict(case.options)
     if "include_dirs" in options:

@@ -109,9 +109,9 @@ class _Linker:
         ]
         kernels = [(unit, item) for unit, item in chosen if isinstance(item, syntax.Routine) and item.is_kernel]
         wanted = select_kernels(dict.fromkeys(item.name for _, item in kernels), self._job.options.kernels)
-        for unit, item in kernels:
-            if item.name in wanted:
-                self._add_kernel(unit, item)
+        for unit, kernel in kernels:
+            if kernel.name in wanted:
+                self._add_kernel(unit, kernel)
         for unit, item in chosen:
             if isinstance(item, syntax.Declaration):
                 self._add_variable(unit, item)

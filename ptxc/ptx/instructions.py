@@ -54,8 +54,8 @@ def _source(b: PtxBuilder, node: Operand | None, spec: OperandSpec) -> Any:
         return b.address(node, spec.space)
     if spec.kind == "literal":
         return b.literal(node)
-    if spec.count is not None:
-        return b.values(node, spec.type, spec.count, spec.wider)
+    if spec.elements is not None:
+        return b.values(node, spec.type, spec.elements, spec.wider)
     return b.value(node, spec.type, spec.wider)
 
 
@@ -68,7 +68,7 @@ def _assign_results(b: PtxBuilder, operands: Sequence[Operand], specs: Sequence[
             if isinstance(node, Pair):
                 b.assign(node.second, second() if callable(second) else second, spec.second)
                 node = node.first
-        if spec.count is None:
+        if spec.elements is None:
             b.assign(node, value, spec.type, spec.wider)
         else:
             b.assign_all(node, value, spec.type, spec.wider)

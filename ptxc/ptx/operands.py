@@ -182,7 +182,8 @@ class PtxBuilder(Builder):
                 if not isinstance(found, Storage | KernelParameter):
                     raise self.error(codes.BAD_OPERAND, f"`{describe(node.base)}` is not an array", node.base)
                 scale = found.element_size
-            node, offset = node.base, offset + node.offset * scale
+            offset += node.offset * scale
+            node = node.base
         return node, offset
 
     def split_address(self, node: Operand) -> tuple[Operand, int]:

@@ -252,13 +252,14 @@ def test_vector_and_wide_registers_pass_whole(arch):
 
 
 def test_predefined_names_as_a_vector_and_in_a_constant(arch):
-    body = """.local .b8 row[WARP_SZ + 1]; .reg .v4 .u32 size; mov.v4.u32 size, %ntid; mov.v4.u32 {%r1, _, _, %r2}, %tid;
+    body = """.local .b8 row[WARP_SZ + 1]; .reg .v4 .u32 size; mov.v4.u32 size, %ntid;
+    mov.v4.u32 {%r1, _, _, %r2}, %tid;
     mad.lo.u32 %x, size.x, WARP_SZ * 2 + 1, %r1; add.u32 %x, %x, size.z; add.u32 %x, %x, %r2;"""
     assert run(kernel(body), arch=arch) == [64 * 65 + t + 1 for t in range(64)]
 
 
 def test_a_long_function_leaves_no_trace_on_the_next(arch):
-    """It turns a pass of LLVM off, which would have made one of these products out of the other."""
+    """It turns off a pass of LLVM that makes one of these products out of the other."""
     products = "add.u32 %r1, %x, 1; add.u32 %r2, %x, 2; mul.lo.u32 %r1, %r1, %t; mul.lo.u32 %r2, %r2, %t;"
     short = kernel(f"{products} xor.b32 %x, %r1, %r2;")
     before = ptxc.compile(short, arch=arch, cache=False).hsaco

@@ -29,11 +29,11 @@ Pair = tuple[Value, Value]
 
 class _Use(NamedTuple):
     user: Inst
-    index: int
+    position: int
 
     @property
     def value(self) -> Value:
-        return origin(self.user.args[self.index])
+        return origin(self.user.args[self.position])
 
 
 class _PairUse(NamedTuple):
@@ -135,7 +135,7 @@ class _Residence:
             for one in self._followers(first):
                 for other in self._followers(second):
                     pair = one.user, other.user
-                    if one.index == other.index and claimed.isdisjoint(pair) and self._are_twins(*pair):
+                    if one.position == other.position and claimed.isdisjoint(pair) and self._are_twins(*pair):
                         claimed.update(pair)
                         found[pair] = _operand_uses(pair)
                         pending.append(pair)

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import Any
 
 from ptxc.ir import F32, I1, I32, Builder, Value, floats
 from ptxc.ptx.forms.integer import INTEGERS
 from ptxc.ptx.forms.logic import BITS, BITWISE
-from ptxc.ptx.forms.table import Modifiers, form
+from ptxc.ptx.forms.table import Lowering, Modifiers, form
 
 _UNSIGNED_TESTS = {"lo": "ult", "ls": "ule", "hi": "ugt", "hs": "uge"}
 _FLOAT_TESTS = {
@@ -36,10 +37,10 @@ def _is_valid(m: Modifiers) -> bool:
     return test in ("eq", "ne", "lt", "le", "gt", "ge") or (type.kind == "u" and test in _UNSIGNED_TESTS)
 
 
-def _comparison(pattern: str, **types: str) -> Callable[[Callable[..., object]], Callable[..., object]]:
+def _comparison(pattern: str, **types: Any) -> Callable[[Lowering], Lowering]:
     """A form, and its twin that combines the outcome with a predicate."""
 
-    def register(lower: Callable[..., object]) -> Callable[..., object]:
+    def register(lower: Lowering) -> Lowering:
         form(pattern, valid=_is_valid, CMP=_TESTS, **types)(lower)
         combining = pattern.replace(".CMP", ".CMP.BOOL") + ", !c"
         return form(combining, valid=_is_valid, CMP=_TESTS, BOOL=_BOOL, **types)(lower)

@@ -11,7 +11,7 @@ from typing import cast
 
 from ptxc.ir import I32, I64, Const, Space, Value, ops
 from ptxc.ir.ops import Access, Atomic, Ordering
-from ptxc.ptx.forms.table import Modifiers, form
+from ptxc.ptx.forms.table import Choices, Modifiers, form
 from ptxc.ptx.operands import PtxBuilder
 
 # From the lowest bit: arrivals pending, arrivals expected, the transaction count with a bias, and the phase.
@@ -19,8 +19,8 @@ _EXPECTED, _TRANSACTIONS, _PHASE = 20, 40, 63
 _COUNT_MASK = (1 << _EXPECTED) - 1
 _NO_TRANSACTIONS = 1 << (_PHASE - 2)
 _OUTSTANDING = _COUNT_MASK | (1 << _PHASE) - (1 << _TRANSACTIONS)
-_OBJECT = {"SPACE": "shared shared::cta"}
-_ORDERED = {"SCOPE": "cta cluster", **_OBJECT}
+_OBJECT: Choices = {"SPACE": "shared shared::cta"}
+_ORDERED: Choices = {"SCOPE": "cta cluster", **_OBJECT}
 
 
 def _has_order_and_scope_together(m: Modifiers) -> bool:
@@ -117,7 +117,7 @@ def lower_arrive_after_copies(b: PtxBuilder, m: Modifiers, address: Value) -> No
         b.fence("release", "cta")
 
 
-_WAITS = {"ORDER": "acquire relaxed", **_ORDERED}
+_WAITS: Choices = {"ORDER": "acquire relaxed", **_ORDERED}
 
 
 @form(

@@ -8,14 +8,14 @@ from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.ir import I64, Const, Space, Type, Value
 from ptxc.ir.ops import Access, Ordering, Scope
 from ptxc.ir.types import integer, pointer, vector
-from ptxc.ptx.forms.table import Modifiers, form
+from ptxc.ptx.forms.table import Choices, Modifiers, form
 from ptxc.ptx.names import KernelParameter, Storage
 from ptxc.ptx.operands import PtxBuilder
 from ptxc.ptx.syntax import Name, Operand
 
 SCOPES = "cta cluster gpu sys"
 _TYPES = "b8 b16 b32 b64 b128 u8 u16 u32 u64 s8 s16 s32 s64 f32 f64"
-_ACCESS = {
+_ACCESS: Choices = {
     "SCOPE": SCOPES,
     "L1": "L1::evict_normal L1::evict_unchanged L1::evict_first L1::evict_last L1::no_allocate",
     "L2": "L2::evict_normal L2::evict_first L2::evict_last",
@@ -176,7 +176,7 @@ def lower_cache_advice(b: PtxBuilder, m: Modifiers, *operands: Value | int) -> N
     """Advice to NVIDIA's caches changes no defined result, and nothing here goes through an asynchronous proxy."""
 
 
-_PRIORITIES = {
+_PRIORITIES: Choices = {
     "FIRST": "L2::evict_last L2::evict_normal L2::evict_first L2::evict_unchanged",
     "SECOND": "L2::evict_first L2::evict_unchanged",
 }

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Sequence
-from typing import cast
+from typing import Any, cast
 
 from ptxc.diagnostics.catalog import matrix as codes
 from ptxc.ir import F16, F32, I16, I32, Builder, Const, Value, ops
 from ptxc.ir.ops import Product, Rounding
 from ptxc.ir.types import array
-from ptxc.ptx.forms.table import Modifiers, form
+from ptxc.ptx.forms.table import Choices, Modifiers, form
 from ptxc.ptx.operands import PtxBuilder
 
 ELEMENT_BITS = {
@@ -54,7 +54,7 @@ def lower_mma(b: PtxBuilder, m: Modifiers, left: list[Value], right: list[Value]
 
 
 def _define(
-    shapes: str, factors: str, result: str, addend: str | None = None, before: str = "", after: str = "", **choices: str
+    shapes: str, factors: str, result: str, addend: str | None = None, before: str = "", after: str = "", **choices: Any
 ) -> None:
     element, addend = factors.split()[0], addend or result
     for shape in shapes.split():
@@ -82,7 +82,7 @@ _define("m8n8k32 m16n8k32 m16n8k64", "s4 u4", "s32", before="{.satfinite}")
 _define("m8n8k128 m16n8k128 m16n8k256", "b1", "s32", after=".OP.popc", OP="xor and")
 
 _VOLTA = "mma.sync.aligned.m8n8k4.AL.BL.D.A.B.C"
-_VOLTA_CHOICES = {"AL": "row col", "BL": "row col", "A": "f16", "B": "f16"}
+_VOLTA_CHOICES: Choices = {"AL": "row col", "BL": "row col", "A": "f16", "B": "f16"}
 
 
 @form(f"{_VOLTA} d:b32*4 = a:b32*2, b:b32*2, c:b32*4", D="f16", C="f16", **_VOLTA_CHOICES)

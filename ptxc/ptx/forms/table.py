@@ -30,6 +30,7 @@ from typing import Any, NamedTuple, TypeVar
 from ptxc.ir import Space
 from ptxc.ptx.types import PRED, TYPES, PtxType
 
+Choices = dict[str, Any]  # strings that several forms share; with `str`, mypy fears that they hold `raw` or `valid`
 Lowering = TypeVar("Lowering", bound=Callable[..., Any])
 _SLOT = re.compile(r"(\{)?\.([\w:]+)\}?")
 _OPERAND = re.compile(r"([!#\[]?)(\w+)\]?(?::(\w+))?(\+)?(?:\*(\w+))?(\?)?")
@@ -64,7 +65,7 @@ class OperandSpec(NamedTuple):
     kind: str
     type: PtxType
     wider: bool = False
-    count: int | None = None
+    elements: int | None = None
     optional: bool = False
     space: Space = Space.GENERIC
     second: PtxType | None = None
