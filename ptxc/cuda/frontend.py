@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from ptxc.cuda.forced_inlining import limit_forced_inlining
 from ptxc.demangle import parameter_types
 from ptxc.diagnostics import Source
 from ptxc.diagnostics.catalog import cuda, inputs
@@ -55,7 +56,9 @@ def translate(sources: Sequence[Source], job: Job, ptx_sources: Sequence[Source]
 def _builtin(source: Source, job: Job) -> Module:
     from ptxc.cuda import builtin
 
-    return builtin.translate(source, job)
+    module = builtin.translate(source, job)
+    limit_forced_inlining(module)
+    return module
 
 
 def _try_builtin(source: Source, job: Job) -> Module | str:

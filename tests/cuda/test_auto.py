@@ -1,7 +1,7 @@
 """`auto` takes the built-in front end where it can, and `-v` says which one served and why."""
 
 import pytest
-from support.cuda_sources import Program
+from support.cuda_sources import Program, program
 
 import ptxc
 from ptxc.cli import run
@@ -38,6 +38,14 @@ def test_verbose_names_the_front_end(choice, tmp_path, capsys):
     assert f"front end: {said}" in printed
     loaded = Program(ptxc.CodeObject(output.read_bytes()))
     assert sorted(map(loaded.stored, loaded.code.kernels)) == stored
+
+
+def test_forced_inlining_that_doubles_at_each_step_is_bounded():
+    source = """template <int N> __device__ __forceinline__ int f(int x) {
+        if constexpr (N == 0) return x; else return x % 3 ? f<N - 1>(x + 2) : f<N - 1>(x + 1);
+    }
+    __global__ void k(int *out) { *out = f<30>(*out); }"""
+    assert program(source, frontend="auto", timeout=120).stored("k") == 45
 
 
 def test_the_builtin_front_end_does_not_link(tmp_path):
