@@ -132,7 +132,7 @@ def _note(module: Module) -> list[str]:
     }
     data = note.encode_note(kernels, variables)
     return [
-        f'@ptxc.note = private addrspace(4) constant [{len(data)} x i8] c{quoted(data)}, '
+        f"@ptxc.note = private addrspace(4) constant [{len(data)} x i8] c{quoted(data)}, "
         f'section "{note.SECTION}", align 4',
         "@llvm.compiler.used = appending addrspace(1) global [1 x ptr] "
         '[ptr addrspacecast (ptr addrspace(4) @ptxc.note to ptr)], section "llvm.metadata"',

@@ -65,7 +65,7 @@ def _llvm() -> Any:
 
 @functools.cache
 def _machine(arch: str, level: int) -> Any:
-    # At level 3 the code generator runs GVN again, which makes anew what merge_guard has removed, and no better code.
+    # At level 3 the code generator runs GVN again, which undoes guards/merges.py, and makes no better code.
     target, level = _llvm().Target.from_triple(_TRIPLE), min(level, 2)
     return target.create_target_machine(cpu=arch, features=_FEATURES, opt=level, reloc="pic", codemodel="small")
 
@@ -79,7 +79,7 @@ def generate(text: str, arch: str, level: int, output: str) -> bytes:
         module.verify()
         _optimise(module, machine, level)
         optimised = str(module)
-        guarded = _guard("merge_guard").guard_merges(_guard("carry_guard").guard_carries(optimised))
+        guarded = _guards().guarded(optimised)
         if output == "llvm":
             return str(guarded).encode()
         if max(function.count("\n  ") for function in optimised.split("\ndefine ")) > _LONGEST_REDUCED_FUNCTION:
@@ -104,9 +104,9 @@ def _optimise(module: Any, machine: Any, level: int) -> None:
 
 
 @functools.cache
-def _guard(name: str) -> Any:
-    """As a script, this file finds its neighbours by the path, and so spares itself importing the package."""
-    return importlib.import_module(f"{__package__}.{name}" if __package__ else name)
+def _guards() -> Any:
+    """As a script, this file finds them by the path, and so spares itself importing the package."""
+    return importlib.import_module(f"{__package__}.guards" if __package__ else "guards")
 
 
 def _leave_with_parent(parent: int) -> None:
@@ -121,8 +121,7 @@ def serve() -> None:
     os.dup2(2, 1)  # whatever LLVM prints must not land among the replies
     threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
     _llvm()
-    _guard("carry_guard")
-    _guard("merge_guard")
+    _guards()
     while True:
         try:
             request = receive(requests)

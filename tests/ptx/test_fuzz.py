@@ -5,10 +5,12 @@ import random
 import re
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.ptx import emitted, examples, run
 from support.random_programs import Program
+from support.random_routes import Routes
 
 import ptxc
 from ptxc.ir.printer import print_module
@@ -62,6 +64,16 @@ def test_a_random_program_agrees_with_the_interpreter(chance, blocks, arch):
     program = Program(chance, blocks)
     words = [chance.getrandbits(chance.choice((3, 32))) for _ in range(64)]
     assert run(program.text, words, arch) == [program.result(*pair) for pair in enumerate(words)], program.text
+
+
+# The first three go wrong without amdgpu/guards/cycles.py.
+@pytest.mark.parametrize("seed", [58, 59, 119, *range(1000, 1000 + examples(30))])
+def test_random_routes_agree_with_the_interpreter(seed):
+    chance = random.Random(seed)
+    routes = Routes(chance, chance.randint(4, 14))
+    words = [chance.getrandbits(32) for _ in range(64)]
+    expected = [routes.result(*pair, threads=len(words)) for pair in enumerate(words)]
+    assert run(routes.text, words, ("gfx1200", "gfx942", "gfx1100")[seed % 3]) == expected, routes.text
 
 
 @settings(max_examples=examples(10))

@@ -1,6 +1,6 @@
-"""Keeps optimised LLVM text clear of a fault in LLVM 22's AMDGPU code generator. It runs in the worker.
+"""Instruction selection can lose a carry.
 
-That turns `(p + q) + 0 + carry` into `p + q + carry` even where the carry out is used, which is then wrong if `p + q`
+It turns `(p + q) + 0 + carry` into `p + q + carry` even where the carry out is used, which is then wrong if `p + q`
 wrapped; likewise for differences, and for the upper half of a 64-bit value. A carry out is used by the overflow
 intrinsics, and by comparisons that LLVM recognises as tests for one. So a copy that LLVM cannot see through goes on
 the intrinsics' operands, and on the sum that such a comparison reads.
@@ -22,8 +22,8 @@ _CHAIN_LINK = re.compile(r"^  (%\S+) = (?:zext i1 |extractvalue \{ i(?:32|64), i
 _ONE, _ALL_ONES = ("1", "splat (i64 1)"), ("-1", "splat (i32 -1)", "splat (i64 -1)")
 
 
-def guard_carries(text: str) -> str:
-    return "\ndefine ".join(_Function(part).guarded() for part in text.split("\ndefine "))
+def guard_carries(function: str) -> str:
+    return _Function(function).guarded()
 
 
 class _Function:
