@@ -1,8 +1,8 @@
 """FixIrreducible can lose a phi's value in a loop that has several entries.
 
 It sends the edges to one entry through a new header. Where a block branches to that entry and to another, it also takes
-the block's value from the other's phis, though that edge stays. So in such a loop, every edge from a block with a choice
-to a block with phis gets a block of its own.
+the block's value from the other's phis, though that edge stays. So in such a loop, every edge from a block with a
+choice to a block with phis gets a block of its own.
 """
 
 from __future__ import annotations
@@ -26,7 +26,7 @@ def guard_cycles(blocks: Blocks) -> None:
 
 
 def _in_irreducible_cycles(predecessors: dict[str, list[str]], successors: dict[str, dict[str, None]]) -> set[str]:
-    """A block heads the cycle of its descendants that lead back to it. That is irreducible if others enter elsewhere."""
+    """A block heads the cycle of its descendants that lead back to it. It is irreducible if entered elsewhere."""
     descendants = _descendants([label for label in successors if label not in predecessors], successors)
     tangled: set[str] = set()
     for header, below in descendants.items():
