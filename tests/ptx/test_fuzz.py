@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.ptx import emitted, examples, run
+from support.random_accesses import Accesses
 from support.random_programs import Program
 from support.random_routes import Routes
 
@@ -74,6 +75,13 @@ def test_random_routes_agree_with_the_interpreter(seed):
     words = [chance.getrandbits(32) for _ in range(64)]
     expected = [routes.result(*pair, threads=len(words)) for pair in enumerate(words)]
     assert run(routes.text, words, ("gfx1200", "gfx942", "gfx1100")[seed % 3]) == expected, routes.text
+
+
+@settings(max_examples=examples(25))
+@given(seeds, st.sampled_from(["gfx1200", "gfx1100", "gfx1030", "gfx90a", "gfx942"]))
+def test_random_accesses_agree_with_the_interpreter(chance, arch):
+    accesses, words = Accesses(chance), [chance.getrandbits(32) for _ in range(64)]
+    assert run(accesses.text, words, arch) == [accesses.result(*pair) for pair in enumerate(words)], accesses.text
 
 
 @settings(max_examples=examples(10))
