@@ -19,16 +19,19 @@ _IN_MEMORY = "/dev/shm"  # for a disk that is full, or a container that is read-
 # While a child is being started, we hold its ends of the pipes too. A fork then would keep them open in a process that
 # knows nothing of them, and we would wait for the end of the child's output until that process had exited.
 _starting = threading.RLock()
+_open_inputs: set[IO[bytes]] = set()  # of filters, which likewise would never see their input end
 
 
-def _renew_lock() -> None:
+def _start_afresh() -> None:
     global _starting
     _starting = threading.RLock()
+    while _open_inputs:
+        _open_inputs.pop().close()
 
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(
-        before=lambda: _starting.acquire(), after_in_parent=lambda: _starting.release(), after_in_child=_renew_lock
+        before=lambda: _starting.acquire(), after_in_parent=lambda: _starting.release(), after_in_child=_start_afresh
     )
 
 
@@ -48,6 +51,41 @@ def run(command: Sequence[str], *, folder: str, timeout: float | None) -> tuple[
             process.kill()
             process.wait()  # after Ctrl-C, leaving the `with` would not
     return process.returncode, printed
+
+
+class Filter:
+    """A process that is started before its input is ready, and writes nothing until it has read all of it."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        with _starting:
+            self._process = start(
+                command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+            )
+            assert self._process.stdin
+            self._input, self._process.stdin = self._process.stdin, None
+            _open_inputs.add(self._input)
+
+    def apply(self, data: bytes, timeout: float | None) -> bytes | None:
+        """None if it fails. Raises OSError and TimeoutExpired."""
+        if self._process.poll() is not None:  # writing to it would end a host that does not ignore SIGPIPE
+            return None
+        rest = memoryview(data)
+        while rest:
+            rest = rest[self._input.write(rest) :]
+        self._end_input()
+        output = self._process.communicate(timeout=timeout)[0]
+        return None if self._process.returncode else output
+
+    def close(self) -> None:
+        self._end_input()
+        with self._process:
+            self._process.kill()
+            self._process.wait()
+
+    def _end_input(self) -> None:
+        with _starting:
+            _open_inputs.discard(self._input)
+            self._input.close()
 
 
 @contextlib.contextmanager

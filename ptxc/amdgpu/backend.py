@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from ptxc.amdgpu.link import Relocatable, link
+from ptxc.amdgpu.link import Linker
 from ptxc.amdgpu.llvm_module import write_part
 from ptxc.amdgpu.parts import Part, size_of, split
+from ptxc.amdgpu.relocatable import Relocatable, merged
 from ptxc.amdgpu.worker_pool import LlvmFailure, Requests
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.catalog import target as codes
@@ -24,16 +26,17 @@ _LONG_BLOCK_INSTRUCTIONS = 2000  # LLVM's highest level is several times slower 
 
 
 def code_object(module: Module, target: Target, job: Job) -> bytes:
-    objects = [Relocatable(data) for data in _generate(module, target, job, "object")]
-    with job.stage("link"):
-        for part in objects:
-            part.reserve_stack(job.options.stack_size)
-        described = {kernel[".name"]: kernel for part in objects for kernel in part.kernels}
-        for kernel in module.kernels:
-            if kernel.name not in described:
-                raise InternalError(f"LLVM left out the kernel `{kernel.name}`")
-            job.diagnostics += _spill_notes(kernel, described[kernel.name])
-        return link(objects, job)
+    with contextlib.closing(Linker(job)) as linker:
+        objects = [Relocatable(data) for data in _generate(module, target, job, "object")]
+        with job.stage("link"):
+            for part in objects:
+                part.reserve_stack(job.options.stack_size)
+            described = {kernel[".name"]: kernel for part in objects for kernel in part.kernels}
+            for kernel in module.kernels:
+                if kernel.name not in described:
+                    raise InternalError(f"LLVM left out the kernel `{kernel.name}`")
+                job.diagnostics += _spill_notes(kernel, described[kernel.name])
+            return linker.link(merged(objects))
 
 
 def text(module: Module, target: Target, job: Job, output: str) -> bytes:
