@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from ptxc import collector
 from ptxc.amdgpu import worker_pool
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.catalog import inputs as codes
@@ -31,6 +32,7 @@ def translate(inputs: Inputs, job: Job, emit: str = "hsaco") -> bytes:
         return backend.code_object(module, target, job) if emit == "hsaco" else backend.text(module, target, job, emit)
 
 
+@collector.paused()
 def lowered(inputs: Inputs, job: Job) -> Module:
     """The module, with only what LLVM has left in it."""
     from ptxc.passes import run_passes

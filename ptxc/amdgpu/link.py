@@ -69,7 +69,7 @@ class Linker:
 
 
 def _archive(members: Sequence[bytes]) -> bytes:
-    """In the format of `ar`: each has a name, a date, an owner, a group, a mode and a size, and starts on an even byte."""
+    """In the format of `ar`: each starts on an even byte, with its name, date, owner, group, mode and size."""
     pieces = [b"!<arch>\n"]
     for index, data in enumerate(members):
         pieces += (

@@ -14,6 +14,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Iterator
 from typing import IO, Any
 
 # On gfx11, LLVM 22 allocates halves of registers by default, and can crash on a copy between a half and a whole one.
@@ -72,21 +73,30 @@ def _machine(arch: str, level: int) -> Any:
 
 def generate(text: str, arch: str, level: int, output: str) -> bytes:
     """`output` is "object", "asm", or "llvm" for the optimised text."""
-    llvm, machine = _llvm(), _machine(arch, level)
-    with llvm.create_context() as context, contextlib.ExitStack() as modules:
-        text = f'target datalayout = "{machine.target_data}"\n{text}'
-        module = modules.enter_context(llvm.parse_assembly(text, context))
+    machine = _machine(arch, level)
+    with _parsed(f'target datalayout = "{machine.target_data}"\n{text}') as module:
         module.verify()
         _optimise(module, machine, level)
         optimised = str(module)
-        guarded = _guards().guarded(optimised)
+        guarded: str = _guards().guarded(optimised)
         if output == "llvm":
-            return str(guarded).encode()
+            return guarded.encode()
         if max(function.count("\n  ") for function in optimised.split("\ndefine ")) > _LONGEST_REDUCED_FUNCTION:
-            _set_for_good("-opt-disable=slsr")
-        if guarded != optimised:
-            module = modules.enter_context(llvm.parse_assembly(guarded, context))
-        return bytes(machine.emit_object(module)) if output == "object" else str(machine.emit_assembly(module)).encode()
+            _set_for_good("-opt-disable=slsr")  # only a new context heeds it
+        elif guarded == optimised:
+            return _emit(module, machine, output)
+    with _parsed(guarded) as module:
+        return _emit(module, machine, output)
+
+
+@contextlib.contextmanager
+def _parsed(text: str) -> Iterator[Any]:
+    with _llvm().create_context() as context, _llvm().parse_assembly(text, context) as module:
+        yield module
+
+
+def _emit(module: Any, machine: Any, output: str) -> bytes:
+    return bytes(machine.emit_object(module)) if output == "object" else str(machine.emit_assembly(module)).encode()
 
 
 def _set_for_good(option: str) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import os
 import sys
@@ -74,4 +75,8 @@ def _report_bug(error: Exception, message: str) -> int:
 
 
 def main() -> None:
-    sys.exit(run())
+    if sys.argv[1:2] == ["compile"]:
+        gc.disable()  # nearly all that it makes lives to the end
+    status = run()
+    gc.freeze()  # or Python would search it all for garbage on its way out
+    sys.exit(status)

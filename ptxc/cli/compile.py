@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
-import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -63,9 +61,7 @@ def command(
         if emit != "hsaco" and len(jobs) > 1:
             raise UsageError(f"`--emit {emit}` takes one architecture")
         inputs = read_inputs(files, options["lang"])
-        with stage_line, contextlib.ExitStack() as restore:
-            gc.disable()  # the IR is many small objects, and nearly all of them live to the end
-            restore.callback(gc.enable)
+        with stage_line:
             results = [_build(inputs, job, emit) for job in jobs]
     except CompileError as error:
         if output_format == "text":

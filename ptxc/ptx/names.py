@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import string
 from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
@@ -59,6 +60,7 @@ class RegisterRange:
 
 
 _MAX_INDEX_DIGITS = 20
+_Declared = tuple[int, Meaning | RegisterRange]  # with the depth of its scope
 
 
 class Scopes:
@@ -67,7 +69,7 @@ class Scopes:
     def __init__(self, outer: Callable[[str], Meaning | None]) -> None:
         self.visible: dict[str, Meaning] = {}  # remembers lookups
         self._outer = outer
-        self._stacks: dict[str, list[tuple[int, Meaning | RegisterRange]]] = {}  # a range's key ends with "<"
+        self._stacks: dict[str, list[_Declared]] = {}  # a range's key ends with "<"
         self._declared: list[list[str]] = [[]]
 
     def enter(self) -> None:
@@ -93,25 +95,25 @@ class Scopes:
         if (known := self.visible.get(name)) is not None:
             return known
         candidates = self._stacks.get(name, [])[-1:]
-        for split in range(len(name) - 1, max(len(name) - _MAX_INDEX_DIGITS, 0), -1):
-            if not name[split].isdigit():
-                break
-            candidates += self._ranges_holding(name[:split], name[split:])
+        for split in range(max(len(name.rstrip(string.digits)), len(name) - _MAX_INDEX_DIGITS), len(name)):
+            if ranges := self._stacks.get(name[:split] + "<"):
+                candidates += _innermost_holding(ranges, name[split:])
         if not candidates:
             return self._outer(name)
-        meaning = max(candidates, key=lambda candidate: candidate[0])[1]
+        meaning = (max(candidates, key=lambda candidate: candidate[0]) if candidates[1:] else candidates[0])[1]
         found = self.visible[name] = meaning.member(name) if isinstance(meaning, RegisterRange) else meaning
         return found
-
-    def _ranges_holding(self, prefix: str, digits: str) -> list[tuple[int, Meaning | RegisterRange]]:
-        if digits[0] != "0" or digits == "0":
-            for entry in reversed(self._stacks.get(f"{prefix}<", ())):
-                if isinstance(entry[1], RegisterRange) and int(digits) < entry[1].count:
-                    return [entry]
-        return []
 
     def _forget(self, key: str) -> None:
         if key.endswith("<"):
             self.visible.clear()
         else:
             self.visible.pop(key, None)
+
+
+def _innermost_holding(ranges: list[_Declared], digits: str) -> list[_Declared]:
+    if digits[0] != "0" or digits == "0":
+        for entry in reversed(ranges):
+            if isinstance(entry[1], RegisterRange) and int(digits) < entry[1].count:
+                return [entry]
+    return []

@@ -227,11 +227,13 @@ class PtxBuilder(Builder):
 
     def assign(self, node: Operand, value: Value, type: PtxType, wider: bool = False) -> None:
         """Write a result. A wider register gets it extended as its type's sign says."""
-        if braces := node if isinstance(node, syntax.Braces) else self._in_braces(node):
-            return self._assign_parts(braces, value, type, wider)
-        if node == SINK:
-            return None
-        register = self.register(node)
+        register = self.scopes.find(node.text) if isinstance(node, Name) and not node.suffix else None
+        if not isinstance(register, Register):
+            if braces := node if isinstance(node, syntax.Braces) else self._in_braces(node):
+                return self._assign_parts(braces, value, type, wider)
+            if node == SINK:
+                return None
+            register = self.register(node)
         if register.type is not type:
             self._check(node, register, type, wider)
         stored = register.variable.type

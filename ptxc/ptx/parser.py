@@ -18,7 +18,7 @@ from ptxc.ptx import constants, syntax
 from ptxc.ptx.syntax import Declaration, Directive, Integer, Name, Operand, Signature
 from ptxc.targets import WARP_SIZE
 
-_PLAIN_PARTS = re.compile(r"(?:@(\S+)\s+)?([^\s;]+)")
+_PLAIN_PARTS = re.compile(r"((?:@(\S+)\s+)?)([^\s;]+)([^;]*;)(\s*)")
 _PLAIN_OPERANDS = re.compile(r"\{[^}]*\}|\[[^\]]*\]|[^\s,;]+")
 _LOCATION = re.compile(r"\s(\d+)\s+(\d+)\s+(\d+)")
 _TERMINAL_NAMES = {
@@ -26,7 +26,7 @@ _TERMINAL_NAMES = {
     "NUMBER": "a number",
     "WORD": "a directive",
     "STRING": "a string",
-    "PLAIN_INSTRUCTION": "an instruction",
+    "PLAIN_INSTRUCTIONS": "an instruction",
     "$END": "the end of the file",
 }
 _MOST_EXPECTED_SHOWN = 5
@@ -65,8 +65,9 @@ def _place(token: Token) -> tuple[int, int]:
 
 
 @functools.lru_cache(maxsize=1 << 14)
+@functools.lru_cache(maxsize=4096)
 def _plain_operand(text: str) -> Operand:
-    """An operand of the PLAIN_INSTRUCTION token, or its guard."""
+    """An operand or a guard in the PLAIN_INSTRUCTIONS token, which bounds its length."""
     first = text[0]
     if first == "[":
         base, _, offset = text[1:-1].replace(" ", "").partition("+")
@@ -83,7 +84,7 @@ def _plain_operand(text: str) -> Operand:
 
 
 def _flattened(children: Sequence[Any]) -> list[Any]:
-    """A declaration of several names arrives as a list."""
+    """A declaration of several names arrives as a list, and so do plain instructions."""
     return [item for child in children for item in (child if type(child) is list else (child,))]
 
 
@@ -158,14 +159,18 @@ class _Nodes(Transformer[Token, Any]):
         own, *outer = ((int(file), int(line), int(column)) for file, line, column in _LOCATION.findall(children[0]))
         return syntax.Location(own, outer[0] if outer else None)
 
-    def plain_instruction(self, children: list[Any]) -> syntax.Instruction:
+    def plain_instructions(self, children: list[Token]) -> list[syntax.Instruction]:
         check_time()
-        token = children[0]
-        parts: Any = _PLAIN_PARTS.match(token)
-        guard, spelling = parts.groups()
-        operands = tuple(map(_plain_operand, _PLAIN_OPERANDS.findall(token, parts.end())))
-        column = token.column + parts.start(2)
-        return syntax.Instruction(token.line, column, spelling, operands, guard and _plain_operand(guard))
+        (line, column), found = _place(children[0]), []
+        for before, guard, spelling, rest, gap in _PLAIN_PARTS.findall(children[0]):
+            column += len(before)
+            operands = tuple(map(_plain_operand, _PLAIN_OPERANDS.findall(rest)))
+            found.append(syntax.Instruction(line, column, spelling, operands, _plain_operand(guard) if guard else None))
+            if "\n" in gap:
+                line, column = line + gap.count("\n"), len(gap) - gap.rindex("\n")
+            else:
+                column += len(spelling) + len(rest) + len(gap)
+        return found
 
     def instruction(self, children: list[Any]) -> syntax.Instruction:
         check_time()
@@ -251,7 +256,8 @@ def _parse(source: Source, start: str) -> Any:
 
 def _syntax_error(source: Source, error: UnexpectedInput) -> CompileError:
     if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-        span = Span(source, error.token.end_line or 1, error.token.end_column or 1)
+        before = source.text[: error.token.end_pos or 0].rstrip()
+        span = Span(source, before.count("\n") + 1, len(before) - before.rfind("\n"))
         return refuse(codes.SYNTAX, "the file ends in the middle of a statement or a function", span)
     position = error.pos_in_stream or 0
     word = re.compile(r"/\*|[\w$%.]{1,40}|.", re.DOTALL).match(source.text, position)
