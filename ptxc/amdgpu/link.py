@@ -44,7 +44,7 @@ class Linker:
     def _through_pipes(self, archive: bytes) -> bytes | None:
         """After any failure, the other way either works or says why not."""
         with contextlib.suppress(OSError):
-            return self._waiting and self._waiting.apply(archive, self._job.time_left())
+            return self._waiting.apply(archive, self._job.time_left()) if self._waiting else None
         return None
 
     def _through_files(self, archive: bytes) -> bytes:
