@@ -74,6 +74,9 @@ def unpredictable_registers():
         "%warpid": "mov.u32 %x, %warpid; mov.u32 %y, %nwarpid; setp.lt.u32 %d, %x, %y;",
         "%smid": "mov.u32 %x, %smid; mov.u32 %y, %nsmid; setp.lt.u32 %d, %x, %y;",
         "%total_smem_size": "mov.u32 %x, %total_smem_size; mov.u32 %y, %dynamic_smem_size; setp.ge.u32 %d, %x, %y;",
+        # Cooperative groups keep their own data there.
+        "%reserved_smem_offset_1": """mov.u32 %x, %reserved_smem_offset_1; st.shared.u32 [%x], 77; bar.sync 0;
+            ld.shared.u32 %y, [%x]; setp.eq.u32 %d, %y, 77;""",
         "%gridid": "mov.u64 %first, %gridid; cvt.u32.u64 %x, %first; match.all.sync.b32 %y|%d, %x, -1;",
     }
     for clock in ("%clock", "%clock_hi", "%globaltimer_lo", "%globaltimer_hi"):
