@@ -2,7 +2,7 @@
 
 Each time is the least wall-clock time of several runs, and the things compared take turns.
 
-    python -m benchmarks.compile_time
+    python -m benchmarks time
 """
 
 from __future__ import annotations
@@ -151,7 +151,7 @@ def _large_module(text: str, folder: Path) -> Iterator[Row]:
     yield Row(
         f"{_LARGE_LINES:,} lines, peak memory with two workers", f"{mebibytes:.0f} MiB", "1 GiB", mebibytes < 1024
     )
-    one, two = _best(2, _command(path, "-j1", cores=1), _command(path, "-j2", cores=2))
+    one, two = _best(3, _command(path, "-j1", cores=1), _command(path, "-j2", cores=2))
     yield _faster(f"{_LARGE_LINES:,} lines, two cores against one", two, one, 1.6)
 
 
@@ -159,8 +159,9 @@ def measure() -> list[Row]:
     hiprtc = HipRtc()
     sources = {trial.program.text: trial.program for trial in benchmark_kernels()}.values()
     programs = [(cuda, as_nvidia_ptx(cuda)) for cuda in sources]
+    modules = [ptx.text for _, ptx in programs]
     shapes = {
-        "many kernels": functools.partial(large_modules.many_kernels, [ptx.text for _, ptx in programs]),
+        "many kernels": functools.partial(large_modules.many_kernels, large_modules.sample(modules, _SMALL_LINES)),
         "one long block": large_modules.long_kernel,
         "many blocks": large_modules.many_blocks,
     }
@@ -170,14 +171,10 @@ def measure() -> list[Row]:
             *_kernels(hiprtc, programs),
             *(_beside_llvm(name, make(_SMALL_LINES)) for name, make in shapes.items()),
             *(_growth(name, make(_SMALL_LINES), make(_LARGE_LINES)) for name, make in shapes.items()),
-            *_large_module(shapes["many kernels"](_LARGE_LINES), Path(folder)),
+            *_large_module(large_modules.many_kernels(modules, _LARGE_LINES), Path(folder)),
         ]
 
 
 def report(rows: Sequence[Row]) -> str:
     lines = [f"| {row.what} | {row.figure} | {row.goal}{'' if row.reached else ', missed'} |" for row in rows]
     return "\n".join([f"| Compile time, {ARCH} | Measured | Goal |", "|---|---|---|", *lines])
-
-
-if __name__ == "__main__":
-    print(report(measure()))

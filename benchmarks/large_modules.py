@@ -13,6 +13,11 @@ _MODULE_NAME = re.compile(
 )
 
 
+def sample(modules: Sequence[str], lines: int) -> list[str]:
+    """About that many lines, evenly from the modules, so that ten times the lines are ten times the same kernels."""
+    return list(modules[:: max(sum(text.count("\n") for text in modules) // lines, 1)])
+
+
 def many_kernels(modules: Sequence[str], lines: int) -> str:
     """Copies of real modules, taken in turn, each under names of its own."""
     parts, total = [_HEADER], 0
