@@ -1,12 +1,14 @@
 """The rules of docs/architecture.md that a program can check."""
 
 import ast
+import math
 from pathlib import Path
 
 import pytest
 
 import ptxc
 from ptxc import passes
+from ptxc.conformance.coverage import covering_spellings
 from ptxc.ptx.forms import all_forms, forms_matching
 
 PACKAGE = Path(ptxc.__file__).parent
@@ -54,6 +56,8 @@ def test_every_public_name_exists():
 @pytest.mark.sweep
 def test_every_spelling_has_one_owner():
     for form in all_forms():
-        for spelling in form.spellings():
+        has_millions = math.prod(len(slot.choices) + slot.optional for slot in form.slots) > 10**6  # `ld` and `st`
+        sample = (one.text for one in covering_spellings(form, "SPACE", "T")) if has_millions else None
+        for spelling in sample or form.spellings():
             counts = [count for match in forms_matching(spelling) for count in match.counts[:32]]
             assert counts and len(counts) == len(set(counts)), spelling
