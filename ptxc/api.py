@@ -8,11 +8,10 @@ from ptxc.amdgpu.code_object import CodeObject
 from ptxc.cache import cached
 from ptxc.errors import UsageError
 from ptxc.inputs import Inputs
-from ptxc.job import Job
+from ptxc.job import Job, default_jobs
 from ptxc.option_checks import checked_options
 
 Path = str | os.PathLike[str]
-_MOST_JOBS_BY_DEFAULT = 8
 
 
 class CompileOptions(TypedDict, total=False):
@@ -84,7 +83,7 @@ def new_job(arch: str | None, options: Mapping[str, Any], on_stage: Callable[[st
     return Job(
         checked_options(arch, rest),
         timeout=timeout,
-        workers=jobs or min(_cores(), _MOST_JOBS_BY_DEFAULT),
+        workers=jobs or default_jobs(),
         use_cache=options.get("cache") is not False,
         on_stage=on_stage,
     )
@@ -118,10 +117,6 @@ def _result(output: bytes, inputs: Inputs, job: Job) -> CodeObject:
         diagnostics=[*inputs.warnings, *job.diagnostics],
         dependencies=dict.fromkeys([*inputs.files, *job.dependencies]),
     )
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _text_inputs(source: str | bytes, name: str, options: CompileOptions) -> Inputs:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from ptxc.diagnostics.catalog import inputs
 from ptxc.errors import CompileError, refuse
 from ptxc.options import Options
 
+_MOST_JOBS_BY_DEFAULT = 8
 _LONGEST_WAIT = 1e6  # seconds: the system's waits overflow not far above
 _running: ContextVar[Job | None] = ContextVar("running", default=None)
 
@@ -71,3 +73,8 @@ class Job:
         finally:
             _running.reset(token)
             self.seconds[name] = self.seconds.get(name, 0.0) + time.perf_counter() - start
+
+
+def default_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MOST_JOBS_BY_DEFAULT)

@@ -10,6 +10,7 @@ import click
 
 from ptxc.errors import CompileError, UsageError
 from ptxc.files import write_atomically
+from ptxc.job import default_jobs
 from ptxc.option_checks import checked_options
 from ptxc.targets import find_target
 
@@ -20,7 +21,6 @@ _FORMATS = ("text", "json", "markdown", "sarif", "html")
 _FORMAT_OF_SUFFIX = {".txt": "text", ".json": "json", ".md": "markdown", ".sarif": "sarif", ".html": "html"}
 _FAILING = {"error": ("error",), "warning": ("error", "warning"), "never": ()}
 _DEFAULT_ARCHES = ("gfx1200", "gfx942")  # one for each wave size
-_DEFAULT_JOBS_LIMIT = 8
 
 
 @click.command("check")
@@ -112,7 +112,7 @@ def command(
         exclude=exclude,
         everything=everything,
         compile_kernels=not no_compile,
-        jobs=jobs or min(_cores(), _DEFAULT_JOBS_LIMIT),
+        jobs=jobs or default_jobs(),
         timeout=timeout,
         memory_bytes=max_memory * 2**20,
     )
@@ -163,10 +163,6 @@ def _architectures(written: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(find_target(arch).name for each in written for arch in each.split(",")))
     except CompileError as error:  # status 1 would read as a finding
         raise UsageError(f"{error.diagnostics[0].message}; {error.diagnostics[0].help}") from None
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _render(report: Report, output_format: str, verbose: bool) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,13 +14,13 @@ from ptxc.conformance.results import Result, Run, exit_status, to_json
 from ptxc.diagnostics.render import printable
 from ptxc.errors import CompileError, UsageError
 from ptxc.files import write_atomically
+from ptxc.job import default_jobs
 from ptxc.targets import find_target
 
 if TYPE_CHECKING:
     from ptxc.conformance.runner import Observer
     from ptxc.conformance.trial import Trial
 
-_MOST_JOBS_BY_DEFAULT = 8
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
@@ -34,18 +33,15 @@ def _options(*options: _Decorator) -> _Decorator:
     return decorate
 
 
-def _default_jobs() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, _MOST_JOBS_BY_DEFAULT)
-
-
 _selection = _options(
     click.argument("suite", required=False, type=click.Path()),
     click.option("-k", "patterns", multiple=True, metavar="TEXT", help="Only cases or instructions named so."),
     click.option("--every", type=click.IntRange(min=1), default=1, metavar="N", help="Only every Nth case."),
 )
 _limits = _options(
-    click.option("-j", "--jobs", type=click.IntRange(min=1), default=_default_jobs, help="Default: one a core."),
+    click.option(
+        "-j", "--jobs", type=click.IntRange(min=1), default=default_jobs, help="Default: one a core, up to 8."
+    ),
     click.option(
         "--timeout",
         type=click.FloatRange(0, 10**6, min_open=True),
