@@ -7,7 +7,9 @@ from typing import Literal
 from ptxc.errors import DeviceError
 from ptxc.runtime.backend import Dim3
 
-FaultKind = Literal["out-of-bounds", "misaligned", "trap", "deadlock", "runaway", "race", "unsupported"]
+FaultKind = Literal[
+    "out-of-bounds", "misaligned", "trap", "deadlock", "runaway", "race", "missing-wait", "stale-read", "unsupported"
+]
 
 
 class Fault(Exception):
