@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from ptxc.demangle import source_name
-from ptxc.runtime.sim.isa import control
+from ptxc.runtime.sim.isa import cache_control, control
 from ptxc.runtime.sim.loader import Kernel
 from ptxc.runtime.sim.program import Run
 
@@ -36,7 +36,7 @@ _CLASSES = [
 def instruction_class(name: str) -> str:
     if name in control.WAITS or name == "s_sendmsg":
         return WAIT
-    if name in control.CACHE_CONTROLS:
+    if name in cache_control.CACHE_CONTROLS:
         return "cache control"
     return next((kind for pattern, kind in _CLASSES if pattern.match(name)), "scalar")
 

@@ -10,6 +10,7 @@ from ptxc.runtime.sim.faults import unsupported
 from ptxc.runtime.sim.isa import (
     access,
     alu,
+    cache_control,
     control,
     conversions,
     cross_lane,
@@ -25,7 +26,14 @@ from ptxc.runtime.sim.syntax import Instruction
 from ptxc.runtime.sim.waves import Step
 
 OPERATIONS = {**scalar_ops.TABLE, **integer_ops.TABLE, **float_ops.TABLE, **conversions.TABLE}
-BUILDERS = {**control.BUILDERS, **conversions.BUILDERS, **cross_lane.BUILDERS, **indexing.BUILDERS, **packed.BUILDERS}
+BUILDERS = {
+    **cache_control.BUILDERS,
+    **control.BUILDERS,
+    **conversions.BUILDERS,
+    **cross_lane.BUILDERS,
+    **indexing.BUILDERS,
+    **packed.BUILDERS,
+}
 
 
 def build(instruction: Instruction, *, indexed: bool = False) -> Step:

@@ -17,17 +17,12 @@ from ptxc.runtime.sim.waves import Group, Step, Stop
 
 BUILDERS = Builders()
 
-# Every instruction completes at once here and memory has no caches, so these have nothing to do.
+# Every instruction completes at once here, so these have nothing to do.
 WAITS = frozenset(
     """s_nop v_nop s_delay_alu s_clause s_waitcnt s_waitcnt_vscnt s_waitcnt_vmcnt s_waitcnt_lgkmcnt s_waitcnt_expcnt
     s_waitcnt_depctr s_wait_alu s_wait_idle s_wait_loadcnt s_wait_storecnt s_wait_dscnt s_wait_kmcnt s_wait_expcnt
     s_wait_samplecnt s_wait_bvhcnt s_wait_loadcnt_dscnt s_wait_storecnt_dscnt s_setprio s_inst_prefetch
     s_set_inst_prefetch_distance ds_nop""".split()  # noqa: SIM905
-)
-CACHE_CONTROLS = frozenset(
-    """buffer_gl0_inv buffer_gl1_inv buffer_inv buffer_invl2 buffer_wbl2 buffer_wbinvl1 buffer_wbinvl1_vol global_inv
-    global_wb global_wbinv s_dcache_inv s_dcache_inv_vol s_dcache_wb s_dcache_wb_vol s_gl1_inv s_icache_inv
-    s_prefetch_data s_prefetch_inst s_prefetch_data_pc_rel s_prefetch_inst_pc_rel""".split()  # noqa: SIM905
 )
 # After one of these the scheduler must look at the group again.
 ENDS_RUN = re.compile(
@@ -39,7 +34,7 @@ _CYCLES_PER_REAL_TIME_TICK = 16  # the real-time counter runs at 100 MHz
 _DEBUG_TRAP = 3  # does nothing without a debugger
 
 
-@BUILDERS.define(" ".join(WAITS | CACHE_CONTROLS))
+@BUILDERS.define(" ".join(WAITS))
 def _nothing(instruction: Instruction) -> Step:
     instruction.modifiers.clear()
     return do_nothing
