@@ -31,7 +31,7 @@ ENDS_RUN = re.compile(
 
 _CYCLES_PER_SLEEP = 64
 _CYCLES_PER_REAL_TIME_TICK = 16  # the real-time counter runs at 100 MHz
-_DEBUG_TRAP = 3  # does nothing without a debugger
+DEBUG_TRAP = 3  # does nothing without a debugger
 
 
 @BUILDERS.define(" ".join(WAITS))
@@ -44,16 +44,16 @@ def do_nothing(group: Group) -> None:
     pass
 
 
-def _displacement(instruction: Instruction) -> int:
+def displacement(instruction: Instruction) -> int:
     return 4 * ((instruction.immediate ^ 0x8000) - 0x8000)
 
 
 @BUILDERS.define("s_branch")
 def _branch(instruction: Instruction) -> Step:
-    displacement = _displacement(instruction)
+    distance = displacement(instruction)
 
     def step(group: Group) -> None:
-        group.pc += displacement
+        group.pc += distance
 
     return step
 
@@ -65,8 +65,8 @@ def _conditional_branch(instruction: Instruction) -> Step:
         read = operands.bits_reader("src_scc")
     else:
         read = operands.bits_reader(condition.rstrip("nz"), U32 if instruction.lanes == 32 else U64)
-    displacement = _displacement(instruction)
-    if_set, if_zero = (displacement, 0) if condition.endswith(("1", "nz")) else (0, displacement)
+    distance = displacement(instruction)
+    if_set, if_zero = (distance, 0) if condition.endswith(("1", "nz")) else (0, distance)
 
     def step(group: Group) -> None:
         values = read(group)
@@ -154,7 +154,7 @@ def _trap(instruction: Instruction) -> Step:
     def step(group: Group) -> None:
         raise Fault("trap", "the kernel executed a trap")
 
-    return do_nothing if instruction.immediate == _DEBUG_TRAP else step
+    return do_nothing if instruction.immediate == DEBUG_TRAP else step
 
 
 @BUILDERS.define("s_sendmsg")
