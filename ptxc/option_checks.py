@@ -11,11 +11,10 @@ from typing import Any
 
 from ptxc.errors import UsageError
 from ptxc.options import Options
-from ptxc.targets import MAX_BLOCK_THREADS, find_target
+from ptxc.targets import LARGEST_STACK, MAX_BLOCK_THREADS, find_target
 
 FRONT_ENDS = ("auto", "builtin", "clang", "nvcc")
 STANDARDS = ("c++11", "c++14", "c++17", "c++20")
-_LARGEST_STACK = 128 * 1024 - 1024  # within every target's limit on scratch
 
 
 def checked_options(arch: str | None, given: Mapping[str, Any]) -> Options:
@@ -117,7 +116,7 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "std": _one_of(STANDARDS),
     "debug": _flag,
     "keep_going": _flag,
-    "stack_size": lambda size: -(-_between(0, _LARGEST_STACK)(size) // 16) * 16,
+    "stack_size": lambda size: -(-_between(0, LARGEST_STACK)(size) // 16) * 16,
     "max_block": _between(1, MAX_BLOCK_THREADS),
     "block": _block,
     "device_memory_atomics": _flag,

@@ -8,6 +8,8 @@ from ptxc.errors import refuse
 WARP_SIZE = 32
 MAX_BLOCK_THREADS = 1024
 BARRIERS_PER_BLOCK = 16  # in PTX; the hardware has one
+LARGEST_STACK = 127 * 1024  # bytes for a thread, within every target's limit on scratch
+LARGEST_DYNAMIC_STACK = 16 * 1024  # HIP releases of 2024 cut a larger one to this, in silence
 
 
 class Target(NamedTuple):
@@ -21,6 +23,7 @@ class Target(NamedTuple):
     waves_per_simd: int
     shared_bytes: int = 64 * 1024
     tick_nanoseconds: int = 10  # of the steady clock
+    architected_scratch: bool = False  # the hardware finds a wave's stack, with no buffer descriptor
 
     @property
     def warps_per_wave(self) -> int:
@@ -29,7 +32,8 @@ class Target(NamedTuple):
 
 def _rdna(family: str, generation: int, registers: int, *names: str) -> list[Target]:
     matrix: Literal["wmma11", "wmma12"] | None = None if generation < 11 else "wmma11" if generation == 11 else "wmma12"
-    return [Target(name, family, generation, 32, matrix, registers, registers // 64, 16) for name in names]
+    model = Target("", family, generation, 32, matrix, registers, registers // 64, 16)
+    return [model._replace(name=name, architected_scratch=generation > 10) for name in names]
 
 
 TARGETS = {
@@ -42,8 +46,8 @@ TARGETS = {
         *_rdna("RDNA3.5", 11, 1536, "gfx1151"),
         *_rdna("RDNA2", 10, 1024, "gfx1030", "gfx1031", "gfx1032"),
         Target("gfx90a", "CDNA2", 9, 64, "mfma90a", 512, 8, 8, tick_nanoseconds=40),
-        Target("gfx942", "CDNA3", 9, 64, "mfma942", 512, 8, 8),
-        Target("gfx950", "CDNA4", 9, 64, "mfma942", 512, 8, 8, shared_bytes=160 * 1024),
+        Target("gfx942", "CDNA3", 9, 64, "mfma942", 512, 8, 8, architected_scratch=True),
+        Target("gfx950", "CDNA4", 9, 64, "mfma942", 512, 8, 8, architected_scratch=True, shared_bytes=160 * 1024),
     )
 }
 

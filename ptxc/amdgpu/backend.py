@@ -60,9 +60,7 @@ def _generate_parts(module: Module, parts: Sequence[Part], target: Target, job: 
     finished: list[Part] = []
 
     def generate(part: Part) -> bytes:
-        result = requests.generate(
-            write_part(module, part, target, job.options), target.name, _level(part, job), output
-        )
+        result = requests.generate(write_part(module, part, target, job.options), target, _level(part, job), output)
         finished.append(part)
         job.show_progress(f"llvm, {len(finished)} of {len(parts)} parts done")
         return result

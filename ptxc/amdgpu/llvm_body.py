@@ -114,6 +114,9 @@ class BodyWriter:
     def _skip_if_idle(self, inst: Inst) -> str:
         return 'call void asm sideeffect "", ""() convergent nomerge nounwind memory(inaccessiblemem: readwrite)'
 
+    def _clobber(self, inst: Inst) -> str:
+        return 'call void asm sideeffect "", "~{memory}"() nounwind'
+
     def _ptradd(self, inst: Inst) -> str:
         """LLVM keeps an array in registers only if it sees the size of the elements here."""
         (base, offset), element = inst.args, "i8"
@@ -233,6 +236,7 @@ _GROUPS: dict[Callable[[BodyWriter, Inst], str], tuple[Op, ...]] = {
     BodyWriter._intrinsic: (ops.INTRINSIC, ops.WAVE_INTRINSIC, ops.EFFECT_INTRINSIC),
     BodyWriter._opaque: (ops.OPAQUE,),
     BodyWriter._skip_if_idle: (ops.SKIP_IF_IDLE,),
+    BodyWriter._clobber: (ops.CLOBBER,),
     BodyWriter._ptradd: (ops.PTRADD,),
     BodyWriter._alloca: (ops.ALLOCA,),
     BodyWriter._kernel_arguments: (ops.KERNEL_ARGUMENTS,),

@@ -9,6 +9,8 @@ from typing import Any
 import msgpack
 
 from ptxc.amdgpu import elf
+from ptxc.amdgpu.workarounds.stacks import FRAMES, POINTER_ERROR
+from ptxc.targets import LARGEST_DYNAMIC_STACK, LARGEST_STACK
 
 _METADATA_SECTION = ".note"
 _METADATA_OWNER, _METADATA_TYPE = b"AMDGPU\0\0", 32
@@ -16,6 +18,7 @@ _SECTION_TABLE_FIELD, _SECTION_BYTES = 0x28, 64
 _FLAGS_FIELD, _OFFSET_FIELD = 8, 24  # of a section header; the size follows the offset
 _EXCLUDED = 0x80000000
 _DESCRIPTOR_SCRATCH_FIELD = 4
+_DYNAMIC_STACK_BYTE, _DYNAMIC_STACK_BIT = 57, 1 << 3  # of the descriptor
 
 
 class Relocatable:
@@ -33,13 +36,23 @@ class Relocatable:
         return kernels
 
     def reserve_stack(self, size: int) -> None:
-        """For kernels with recursion or indirect calls. HIP would give each thread 1 KiB, and overflow goes unseen."""
+        """For kernels with recursion or indirect calls. Calls may take `size` bytes, and the largest frame besides."""
         unbounded = {kernel[".symbol"]: kernel for kernel in self.kernels if kernel.get(".uses_dynamic_stack")}
-        for symbol in self._file.symbols() if unbounded else ():
-            if kernel := unbounded.get(symbol.name):
-                kernel[".private_segment_fixed_size"] += size
-                at = self._file.sections[symbol.section].offset + symbol.address + _DESCRIPTOR_SCRATCH_FIELD
-                struct.pack_into("<I", self.data, at, kernel[".private_segment_fixed_size"])
+        symbols = {symbol.name: symbol for symbol in self._file.symbols()} if unbounded else {}
+        if frames := symbols.get(FRAMES):
+            largest = max(struct.unpack_from(f"<{frames.size // 4}I", self.data, self._offset_of(frames)))
+            struct.pack_into("<I", self.data, self._offset_of(frames), largest)
+            size += largest + POINTER_ERROR
+        for name, kernel in unbounded.items():
+            own, descriptor = kernel[".private_segment_fixed_size"], self._offset_of(symbols[name])
+            kernel[".private_segment_fixed_size"] = total = max(own, min(own + size, LARGEST_STACK))
+            struct.pack_into("<I", self.data, descriptor + _DESCRIPTOR_SCRATCH_FIELD, total)
+            if total > LARGEST_DYNAMIC_STACK:  # HIP leaves a fixed one whole
+                kernel[".uses_dynamic_stack"] = False
+                self.data[descriptor + _DYNAMIC_STACK_BYTE] &= ~_DYNAMIC_STACK_BIT
+
+    def _offset_of(self, symbol: elf.Symbol) -> int:
+        return self._file.sections[symbol.section].offset + symbol.address
 
     def store_metadata(self) -> None:
         payload = msgpack.packb(self.metadata)

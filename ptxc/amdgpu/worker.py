@@ -14,11 +14,10 @@ import os
 import sys
 import threading
 import time
+import types
 from collections.abc import Iterator
 from typing import IO, Any
 
-# On gfx11, LLVM 22 allocates halves of registers by default, and can crash on a copy between a half and a whole one.
-_FEATURES = "-real-true16"
 _TRIPLE = "amdgcn-amd-amdhsa"
 _OPTIONS = (
     # A wave combines its atomics on one address in a few steps across lanes, not in a loop with a turn for each lane.
@@ -65,33 +64,39 @@ def _llvm() -> Any:
 
 
 @functools.cache
-def _machine(arch: str, level: int) -> Any:
-    # At level 3 the code generator runs GVN again, which undoes guards/merges.py, and makes no better code.
+def _machine(arch: str, level: int, features: str) -> Any:
+    # At level 3 the code generator runs GVN again, which undoes workarounds/merges.py, and makes no better code.
     target, level = _llvm().Target.from_triple(_TRIPLE), min(level, 2)
-    return target.create_target_machine(cpu=arch, features=_FEATURES, opt=level, reloc="pic", codemodel="small")
+    return target.create_target_machine(cpu=arch, features=features, opt=level, reloc="pic", codemodel="small")
 
 
-def generate(text: str, arch: str, level: int, output: str) -> bytes:
-    """`output` is "object", "asm", or "llvm" for the optimised text."""
-    machine = _machine(arch, level)
+def generate(text: str, facts: dict[str, Any], level: int, output: str, without: tuple[str, ...] = ()) -> bytes:
+    """`facts` are a `Target`'s fields, and `output` is "object", "asm", or "llvm" for the optimised text.
+
+    `without` names workarounds to leave out, for their tests.
+    """
+    workarounds, target = _workarounds(), types.SimpleNamespace(**facts)
+    machine = _machine(target.name, level, workarounds.features(without))
+    for option in workarounds.options(target, without):
+        _llvm().set_option("ptxc", option)
     with _parsed(f'target datalayout = "{machine.target_data}"\n{text}') as module:
-        module.verify()
         _optimise(module, machine, level)
         optimised = str(module)
-        guarded: str = _guards().guarded(optimised)
+        edited: str = workarounds.edited(optimised, target, without)
         if output == "llvm":
-            return guarded.encode()
+            return edited.encode()
         if max(function.count("\n  ") for function in optimised.split("\ndefine ")) > _LONGEST_REDUCED_FUNCTION:
             _set_for_good("-opt-disable=slsr")  # only a new context heeds it
-        elif guarded == optimised:
+        elif edited == optimised:
             return _emit(module, machine, output)
-    with _parsed(guarded) as module:
+    with _parsed(edited) as module:
         return _emit(module, machine, output)
 
 
 @contextlib.contextmanager
 def _parsed(text: str) -> Iterator[Any]:
     with _llvm().create_context() as context, _llvm().parse_assembly(text, context) as module:
+        module.verify()
         yield module
 
 
@@ -114,9 +119,9 @@ def _optimise(module: Any, machine: Any, level: int) -> None:
 
 
 @functools.cache
-def _guards() -> Any:
+def _workarounds() -> Any:
     """As a script, this file finds them by the path, and so spares itself importing the package."""
-    return importlib.import_module(f"{__package__}.guards" if __package__ else "guards")
+    return importlib.import_module(f"{__package__}.workarounds" if __package__ else "workarounds")
 
 
 def _leave_with_parent(parent: int) -> None:
@@ -131,7 +136,7 @@ def serve() -> None:
     os.dup2(2, 1)  # whatever LLVM prints must not land among the replies
     threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
     _llvm()
-    _guards()
+    _workarounds()
     while True:
         try:
             request = receive(requests)

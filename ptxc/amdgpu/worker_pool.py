@@ -13,17 +13,20 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
+from typing import Any
 
 from ptxc import processes
 from ptxc.amdgpu import worker
 from ptxc.errors import InternalError, ToolchainError
 from ptxc.job import Job
+from ptxc.targets import Target
 
 # LLVM never gives all its memory back, so a worker retires after this much text.
 _LIFETIME_CHARACTERS = 16 * 2**20
 _CHARACTERS_CHARGED_PER_REQUEST = 20_000
 _MOST_IDLE = 8
 _LOG_BYTES_SHOWN = 2000
+_Request = tuple[str, dict[str, Any], int, str, tuple[str, ...]]  # the arguments of `worker.generate`
 
 
 class LlvmFailure(InternalError):
@@ -52,7 +55,7 @@ class _Worker:
             raise ToolchainError(f"cannot start the LLVM worker with `{sys.executable}`: {error}") from None
         self.characters = 0
 
-    def ask(self, request: tuple[str, str, int, str]) -> tuple[bytes, str, float]:
+    def ask(self, request: _Request) -> tuple[bytes, str, float]:
         assert self.process.stdin and self.process.stdout
         self.characters += len(request[0]) + _CHARACTERS_CHARGED_PER_REQUEST
         worker.send(self.process.stdin, request)
@@ -148,16 +151,17 @@ class Requests:
         for busy in list(self._busy):
             busy.process.kill()
 
-    def generate(self, text: str, arch: str, level: int, output: str) -> bytes:
+    def generate(self, text: str, target: Target, level: int, output: str, without: tuple[str, ...] = ()) -> bytes:
+        request = text, target._asdict(), level, output, without
         try:
-            return self._attempt((text, arch, level, output))
+            return self._attempt(request)
         except _Killed:  # from outside, perhaps while it was idle
             try:
-                return self._attempt((text, arch, level, output))
+                return self._attempt(request)
             except _Killed as again:
                 raise LlvmFailure(f"the LLVM worker was killed, perhaps for lack of memory: {again}") from None
 
-    def _attempt(self, request: tuple[str, str, int, str]) -> bytes:
+    def _attempt(self, request: _Request) -> bytes:
         with self._worker() as busy:
             try:
                 result, error, seconds = busy.ask(request)

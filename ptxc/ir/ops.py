@@ -134,6 +134,7 @@ EFFECT_INTRINSIC = Op("effect_intrinsic", "... -> any", _SYNCHRONISES, attrs=str
 OPAQUE = Op("opaque", "T -> T", Effect.CONVERGENT)  # its operand, in a vector register, hidden from LLVM
 # LLVM drops the jump over a short block that has no active lane. With this in the block, it does not.
 SKIP_IF_IDLE = Op("skip_if_idle", "-> void", Effect.WRITES)
+CLOBBER = Op("clobber", "-> void", _MEMORY)  # no instruction, but LLVM takes it to write all memory
 
 INTTOPTR = Op("inttoptr", "int -> ptr")
 PTRTOINT = Op("ptrtoint", "ptr -> int")

@@ -13,6 +13,7 @@ from ptxc.passes import (
     atomics,
     barriers,
     branches,
+    coherence,
     dead_code,
     directed_rounding,
     divisions,
@@ -59,6 +60,7 @@ PIPELINE: tuple[ModuleType, ...] = (
     ordered_accesses,
     barriers,
     warp,
+    coherence,
     special_registers,
     shared_memory,
 )
@@ -86,6 +88,7 @@ ORDER = (
     (scheduling, matrix, "fragments may change their layout only in control flow that is final"),
     (matrix, directed_rounding, "an f64 product may have a rounding mode"),
     (matrix, warp, "it orders a warp's accesses with `warp_sync`"),
+    (warp, coherence, "every barrier has become fences by then"),
     (barriers, shared_memory, "barriers take shared memory of their own"),
 )
 

@@ -14,7 +14,7 @@ from typing import Any
 from ptxc.amdgpu.contents import KernelInfo
 from ptxc.errors import UsageError
 from ptxc.runtime.backend import DeviceInfo, Dim3
-from ptxc.targets import MAX_BLOCK_THREADS
+from ptxc.targets import LARGEST_DYNAMIC_STACK, MAX_BLOCK_THREADS
 
 Shape = int | Sequence[int]
 _MAX_GRID = (2**31 - 1, 65535, 65535)
@@ -39,6 +39,7 @@ def check_launch(
     blocks, threads = three_dimensions(grid, "grid"), three_dimensions(block, "block")
     _check_block(kernel, threads)
     _check_grid(device, blocks, threads)
+    _check_stack(kernel)
     return blocks, threads, _check_shared(kernel, device, shared_bytes)
 
 
@@ -63,6 +64,14 @@ def _check_grid(device: DeviceInfo, grid: Dim3, block: Dim3) -> None:
                 f"an AMD GPU runs at most {device.max_grid_threads:,} threads in {axis}, but {blocks:,} blocks of "
                 f"{threads} make {blocks * threads:,}: use a grid-stride loop, or spread the grid over y"
             )
+
+
+def _check_stack(kernel: KernelInfo) -> None:
+    if kernel.dynamic_stack and kernel.scratch_bytes > LARGEST_DYNAMIC_STACK:
+        raise UsageError(
+            f"`{kernel.source_name}` has a dynamic stack of {kernel.scratch_bytes} bytes, which HIP may cut to "
+            f"{LARGEST_DYNAMIC_STACK}: compile it with this ptxc, which makes a stack of that size a fixed one"
+        )
 
 
 def _check_shared(kernel: KernelInfo, device: DeviceInfo, shared_bytes: int) -> int:

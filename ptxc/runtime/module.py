@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
 import functools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ptxc.amdgpu.contents import Contents, KernelInfo, VariableInfo
-from ptxc.errors import UsageError
+from ptxc.errors import DeviceError, UsageError
 from ptxc.runtime.arguments import check_count, pack_arguments
 from ptxc.runtime.array import DeviceArray
 from ptxc.runtime.backend import Backend, Handle, SynchronousBackend
@@ -21,6 +22,7 @@ from ptxc.runtime.launchable import Launchable
 from ptxc.runtime.messages import Messages
 from ptxc.runtime.staging import Staging
 from ptxc.runtime.stream import stream_handle
+from ptxc.targets import LARGEST_DYNAMIC_STACK
 
 if TYPE_CHECKING:
     from ptxc.runtime.device import Device
@@ -76,7 +78,8 @@ class Kernel(Launchable):
                 backend.launch(self._handle, *geometry, arguments, queue)
 
         if isinstance(device.backend, SynchronousBackend):
-            device.wait(start)
+            with _explaining_traps(self.info):
+                device.wait(start)
         else:
             start()
         staging.copy_back()
@@ -108,6 +111,21 @@ class Variable(DeviceArray):
             place = f" at offset {offset!r}" if offset else ""
             raise UsageError(f"`{name}` has {self.nbytes} bytes, so {source.nbytes} do not fit{place}")
         self._copy_in(source, int(offset))
+
+
+@contextlib.contextmanager
+def _explaining_traps(kernel: KernelInfo) -> Iterator[None]:
+    try:
+        yield
+    except DeviceError as error:
+        if getattr(error, "kind", "") == "trap" and (
+            kernel.dynamic_stack or kernel.scratch_bytes > LARGEST_DYNAMIC_STACK
+        ):
+            hint = (
+                f"a call traps if the thread's {kernel.scratch_bytes} bytes of stack run out; `--stack-size` gives more"
+            )
+            error.args = (f"{error}\n  {hint}",)
+        raise
 
 
 def _unload(backend: Backend, module: Handle) -> None:

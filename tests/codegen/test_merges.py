@@ -1,4 +1,4 @@
-"""Values that cost nothing to make reach the right lanes where many paths join. See amdgpu/guards/merges.py."""
+"""Values that cost nothing to make reach the right lanes where many paths join. See amdgpu/workarounds/merges.py."""
 
 import random
 

@@ -67,7 +67,7 @@ def test_a_random_program_agrees_with_the_interpreter(chance, blocks, arch):
     assert run(program.text, words, arch) == [program.result(*pair) for pair in enumerate(words)], program.text
 
 
-# The first three go wrong without amdgpu/guards/cycles.py.
+# The first three go wrong without amdgpu/workarounds/cycles.py.
 @pytest.mark.parametrize("seed", [58, 59, 119, *range(1000, 1000 + examples(30))])
 def test_random_routes_agree_with_the_interpreter(seed):
     chance = random.Random(seed)

@@ -9,6 +9,10 @@ the intrinsics' operands, and on the sum that such a comparison reads.
 from __future__ import annotations
 
 import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ptxc.targets import Target
 
 _INTEGER = r"i32|i64|<\d+ x i(?:32|64)>"
 _OPERAND = r"([^,\n]+)"
@@ -22,8 +26,8 @@ _CHAIN_LINK = re.compile(r"^  (%\S+) = (?:zext i1 |extractvalue \{ i(?:32|64), i
 _ONE, _ALL_ONES = ("1", "splat (i64 1)"), ("-1", "splat (i32 -1)", "splat (i64 -1)")
 
 
-def guard_carries(function: str) -> str:
-    return _Function(function).guarded()
+def hide_sums(function: str, target: Target) -> str:
+    return _Function(function).edited()
 
 
 class _Function:
@@ -33,14 +37,14 @@ class _Function:
         self._arithmetic = {name: rest for name, *rest in _ARITHMETIC.findall(text)}
         self._incremented = {left for op, left, right in self._arithmetic.values() if op == "add" and right in _ONE}
 
-    def guarded(self) -> str:
-        text = _COMPARISON.sub(self._guard_comparison, self._text)
+    def edited(self) -> str:
+        text = _COMPARISON.sub(self._edit_comparison, self._text)
         if "@llvm.uadd." in text or "@llvm.usub." in text:
             links = set(_CHAIN_LINK.findall(text))  # these make a chain one instruction a word, and hold no plain sum
-            text = _INTRINSIC.sub(lambda call: self._guard_intrinsic(call[0], links), text)
+            text = _INTRINSIC.sub(lambda call: self._edit_intrinsic(call[0], links), text)
         return text
 
-    def _guard_comparison(self, found: re.Match[str]) -> str:
+    def _edit_comparison(self, found: re.Match[str]) -> str:
         predicate, type, left, right = found.groups()
         for group, value, other in ((3, left, right), (4, right, left)):
             if self._tests_carry(predicate, type, value, other):
@@ -58,17 +62,17 @@ class _Function:
         wraps_to_zero = op == "add" and right in _ONE and other in ("0", "zeroinitializer")
         return wraps_to_zero or (value in self._incremented and other in _ALL_ONES)
 
-    def _guard_intrinsic(self, call: str, links: set[str]) -> str:
+    def _edit_intrinsic(self, call: str, links: set[str]) -> str:
         lines = []
 
-        def guard(argument: re.Match[str]) -> str:
+        def hide(argument: re.Match[str]) -> str:
             if argument[2] in links:
                 return argument[0]
             copy, line = self._copy(argument[1], argument[2])
             lines.append(line)
             return f"{argument[1]} {copy}"
 
-        call = _ARGUMENT.sub(guard, call)
+        call = _ARGUMENT.sub(hide, call)
         return "".join(lines) + call
 
     def _copy(self, type: str, value: str) -> tuple[str, str]:
