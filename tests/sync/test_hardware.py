@@ -1,6 +1,5 @@
 """Kernels that LLVM alone would get wrong on a real card, in ways that only waits and caches show."""
 
-import re
 from pathlib import Path
 
 import numpy as np
