@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ptxc.runtime.sim.arrays import Array, Selection
+from ptxc.runtime.sim.arrays import Array
 
 
 class Barriers:
@@ -16,12 +16,15 @@ class Barriers:
         self._signalled = np.zeros(slots, np.int64)
         self.completed = np.zeros((slots, per_block), np.bool_)  # and not yet consumed by the wave's wait
         self.completions = 0
-        self.on_completion: Callable[[Array], None] | None = None
+        self.on_reset: list[Callable[[Array], None]] = []
+        self.on_completion: list[Callable[[Array], None]] = []
 
-    def reset(self, slots: Selection) -> None:
+    def reset(self, slots: Array) -> None:
         self.live[slots] = self._per_block
         self._signalled[slots] = 0
         self.completed[slots] = False
+        for listener in self.on_reset:
+            listener(slots)
 
     def signal(self, waves: Array) -> None:
         self._signalled += self._count_by_block(waves)
@@ -47,5 +50,5 @@ class Barriers:
             self._signalled[done] = 0
             self.completed[done] = True
             self.completions += 1
-            if self.on_completion:
-                self.on_completion(np.flatnonzero(done))
+            for listener in self.on_completion:
+                listener(np.flatnonzero(done))

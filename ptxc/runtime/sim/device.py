@@ -11,6 +11,8 @@ from ptxc.errors import DeviceError, UsageError
 from ptxc.runtime.backend import DeviceInfo, Dim3, SynchronousBackend
 from ptxc.runtime.device import Device
 from ptxc.runtime.sim import races
+from ptxc.runtime.sim.caches.levels import hierarchy
+from ptxc.runtime.sim.caches.stale_reads import Caches
 from ptxc.runtime.sim.dispatch import Dispatch
 from ptxc.runtime.sim.loader import Image, Kernel
 from ptxc.runtime.sim.memory import GlobalMemory
@@ -114,6 +116,7 @@ class SimBackend(SynchronousBackend):
             block_bytes += races.shadow_bytes(dispatch.shared_bytes, per_block)
         slots = min(dispatch.blocks, max(2, min(_RESIDENT_THREADS // threads, _RESIDENT_BYTES // block_bytes)))
         waves = Waves(descriptor, slots, per_block, dispatch.shared_bytes, self._memory, self._clock)
+        waves.caches = Caches(waves, hierarchy(self._target), splits_blocks=descriptor.splits_blocks)
         waves.strict_alignment = "alignment" in self._checks
         if "races" in self._checks:
             waves.races = races.RaceDetector(waves)

@@ -46,6 +46,7 @@ class Descriptor(NamedTuple):
     preload_words: int
     preload_offset: int
     thread_dimensions: int
+    splits_blocks: bool  # over several compute units: WGP_MODE on RDNA, TG_SPLIT on CDNA
 
 
 def _read_descriptor(data: bytes, address: int, target: Target) -> Descriptor:
@@ -76,6 +77,7 @@ def _read_descriptor(data: bytes, address: int, target: Target) -> Descriptor:
         preload_words=preload & 0x7F,
         preload_offset=preload >> 7,
         thread_dimensions=(resources2 >> 11 & 3) + 1,
+        splits_blocks=bool((resources3 >> 16 if target.generation == 9 else resources1 >> 29) & 1),
     )
 
 

@@ -32,7 +32,7 @@ class RaceDetector:
         self._is_atomic = np.zeros(size, np.bool_)
         self._released = np.zeros((waves.slots, waves.per_block), np.int32)  # what atomics have published
         self._clocks[np.arange(waves.count), np.arange(waves.count) % waves.per_block] = 1
-        waves.barriers.on_completion = self.order_all
+        waves.barriers.on_completion.append(self.order_all)
 
     def order_all(self, slots: Array) -> None:
         """All that these blocks have done comes before all that they will do."""

@@ -17,6 +17,7 @@ from ptxc.runtime.sim.barriers import Barriers
 from ptxc.runtime.sim.memory import GlobalMemory, Window
 
 if TYPE_CHECKING:
+    from ptxc.runtime.sim.caches.stale_reads import Caches
     from ptxc.runtime.sim.loader import Descriptor
     from ptxc.runtime.sim.races import RaceDetector
 
@@ -37,6 +38,8 @@ class Clock:
 
 class Waves:
     """Registers, shared memory and stacks for `slots` blocks. A finished block's slot is given to the next."""
+
+    caches: Caches
 
     def __init__(
         self, descriptor: Descriptor, slots: int, per_block: int, shared_bytes: int, memory: GlobalMemory, clock: Clock

@@ -10,6 +10,8 @@ import numpy as np
 
 from ptxc.runtime.sim import operands
 from ptxc.runtime.sim.arrays import Array, Selection, join_words, split
+from ptxc.runtime.sim.caches import levels
+from ptxc.runtime.sim.caches.levels import Policy
 from ptxc.runtime.sim.faults import unsupported
 from ptxc.runtime.sim.isa import addressing, atomics
 from ptxc.runtime.sim.isa.addressing import Locate
@@ -66,8 +68,13 @@ def _format(instruction: Instruction, text: str) -> Format:
     return Format(*_ELEMENTS[element], None if "d16" not in words else 16 if "hi" in words else 0)
 
 
-def _step(*parts: tuple[Locate, Transfer], verb: str, size: int) -> Step:
+def _take_policies(instruction: Instruction) -> dict[str, str]:
+    return {name: value for name in _CACHE_POLICIES if (value := instruction.take(name)) is not None}
+
+
+def _step(*parts: tuple[Locate, Transfer], verb: str, policy: Policy) -> Step:
     """Every address is found before any data moves, since a load may overwrite its own address."""
+    size = policy.size
     # LLVM widens a load of three elements to four where the alignment makes that safe.
     needed = size * 3 // 4 if verb == "load" and size in (4, 8, 16) else 0
     lenient = Access(verb, size, size if verb == "atomic" else 1, needed)
@@ -77,9 +84,13 @@ def _step(*parts: tuple[Locate, Transfer], verb: str, size: int) -> Step:
         threads = group.threads()
         if isinstance(threads, slice) or len(threads):
             access = strict if group.waves.strict_alignment else lenient
-            for pieces, transfer in [(locate(group, access), transfer) for locate, transfer in parts]:
-                for piece in pieces:
-                    transfer(group, piece)
+            moves = [(piece, transfer) for locate, transfer in parts for piece in locate(group, access)]
+            if verb == "load":
+                group.waves.caches.load(group, [piece for piece, _ in moves], policy)
+            for piece, transfer in moves:
+                transfer(group, piece)
+                if verb == "store":
+                    group.waves.caches.store(piece, policy)
 
     return step
 
@@ -120,13 +131,16 @@ def _thread_values(group: Group, source: Register, threads: Selection, size: int
     return low if size == 4 else join_words(low, registers[source.first + 1][threads])
 
 
-def _updater(atomic: atomics.Atomic, sources: list[Register], result: Register | None) -> Transfer:
+def _updater(atomic: atomics.Atomic, sources: list[Register], result: Register | None, policy: Policy) -> Transfer:
     def update(group: Group, piece: Piece) -> None:
         elements, indices, _ = piece.storage.elements(f"u{atomic.size}", piece.offsets)
         before = elements[indices]
         data = [_thread_values(group, source, piece.threads, atomic.size) for source in sources]
         old = atomic.apply(group, piece, elements, indices, data)
-        group.waves.changes += bool(np.count_nonzero(elements[indices] != before))
+        changed = elements[indices] != before
+        group.waves.changes += bool(np.count_nonzero(changed))
+        changed |= old.view(before.dtype) != before  # a counter may have come round again
+        group.waves.caches.update(group, piece, policy, changed, returns=result is not None)
         if result is not None:
             words = split(old, np.uint32)
             for n in range(atomic.size // 4):
@@ -137,14 +151,14 @@ def _updater(atomic: atomics.Atomic, sources: list[Register], result: Register |
 
 def _vector_memory(instruction: Instruction) -> Step:
     family, verb, rest = instruction.name.split("_", 2)
-    policies = {policy: instruction.take(policy) for policy in _CACHE_POLICIES}
+    policies = _take_policies(instruction)
     texts, offset = list(instruction.operands), instruction.number("offset")
     if len(texts) < (2 if family == "flat" else 3):  # forms that move data straight to shared memory, or add the lane
         raise unsupported(f"this form of `{instruction.name}`")
     result = None
     if family == "buffer":
         data = texts.pop(0)
-        returns = policies["glc"] is not None or policies["sc0"] is not None or "RETURN" in (policies["th"] or "")
+        returns = "glc" in policies or "sc0" in policies or "RETURN" in policies.get("th", "")
         result = data if returns else None
         locate = addressing.buffer(instruction, texts[0], texts[1], texts[2], offset)
     else:
@@ -159,11 +173,14 @@ def _vector_memory(instruction: Instruction) -> Step:
     if verb == "atomic":
         atomic = atomics.find(instruction, rest)
         sources = [register._replace(first=register.first + n * atomic.size // 4) for n in range(atomic.operands)]
-        update = _updater(atomic, sources, operands.register(result) if result else None)
-        return _step((locate, update), verb=verb, size=atomic.size)
+        policy = Policy(atomic.size)
+        update = _updater(atomic, sources, operands.register(result) if result else None, policy)
+        return _step((locate, update), verb=verb, policy=policy)
     format = _format(instruction, rest)
     transfer = _loader(instruction, register, format) if verb == "load" else _storer(register, format)
-    return _step((locate, transfer), verb=verb, size=format.size)
+    return _step(
+        (locate, transfer), verb=verb, policy=levels.policy(instruction.machine.target, verb, format.size, policies)
+    )
 
 
 def _shared_move(instruction: Instruction) -> Step:
@@ -182,7 +199,7 @@ def _shared_move(instruction: Instruction) -> Step:
         address, *sources = instruction.expect_operands(1 + len(offsets))
         verb, transfers = "store", [_storer(operands.register(source), format) for source in sources]
     locations = [addressing.shared(address, offset) for offset in offsets]
-    return _step(*zip(locations, transfers, strict=True), verb=verb, size=format.size)
+    return _step(*zip(locations, transfers, strict=True), verb=verb, policy=Policy(format.size))
 
 
 def _shared_atomic(instruction: Instruction) -> Step:
@@ -193,13 +210,12 @@ def _shared_atomic(instruction: Instruction) -> Step:
     address, *data = texts
     if "_cmpst_" in instruction.name:  # before RDNA3 the value to compare with comes first
         data.reverse()
-    update = _updater(atomic, [operands.register(text) for text in data], result)
-    return _step((addressing.shared(address, instruction.number("offset")), update), verb="atomic", size=atomic.size)
+    policy = Policy(atomic.size)
+    update = _updater(atomic, [operands.register(text) for text in data], result, policy)
+    return _step((addressing.shared(address, instruction.number("offset")), update), verb="atomic", policy=policy)
 
 
 def _scalar_load(instruction: Instruction) -> Step:
-    for policy in _CACHE_POLICIES:
-        instruction.take(policy)
     destination, base, offset = instruction.expect_operands(3)
     first, format = operands.register(destination).first, _format(instruction, instruction.name.removeprefix("s_load_"))
     displacement = instruction.number("offset")
@@ -208,12 +224,15 @@ def _scalar_load(instruction: Instruction) -> Step:
     read_base, read_offset = operands.bits_reader(base, U64), operands.bits_reader(offset, U64)
     # The hardware drops an address's low bits in silence. LLVM widens any aligned scalar load that it likes.
     access = Access("load", format.size, format.dtype.itemsize, needed=1)
+    policy = levels.policy(instruction.machine.target, "load", format.size, _take_policies(instruction), scalar=True)
     positions = np.arange(format.length)[:, None]
 
     def step(group: Group) -> None:
         lanes = group.waves.lanes
         addresses = (read_base(group) + (read_offset(group) + np.uint64(displacement % 2**64)))[:, 0]
-        for piece in group.waves.memory.locate(addresses, group.indices * lanes, access):
+        pieces = group.waves.memory.locate(addresses, group.indices * lanes, access)
+        group.waves.caches.load(group, pieces, policy)
+        for piece in pieces:
             elements, indices, _ = piece.storage.elements(format.dtype, piece.offsets)
             assert not isinstance(piece.threads, slice)
             group.sgprs[first : first + format.length, piece.threads // lanes, 0] = elements[indices + positions]
