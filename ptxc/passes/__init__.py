@@ -87,6 +87,7 @@ ORDER = (
     (async_copies, scheduling, "a copy's store may be what another thread waits for"),
     (scheduling, matrix, "fragments may change their layout only in control flow that is final"),
     (matrix, directed_rounding, "an f64 product may have a rounding mode"),
+    (matrix, native_arithmetic, "a target may lack the dot products that it uses"),
     (matrix, warp, "it orders a warp's accesses with `warp_sync`"),
     (warp, coherence, "every barrier has become fences by then"),
     (barriers, shared_memory, "barriers take shared memory of their own"),

@@ -72,7 +72,7 @@ class Lanes:
             return self.across("update.dpp", kept, value, _i32(control), everyone, everyone, Const(I1, not shifts))
         if self.target.warps_per_wave == 1 and len(set(sources)) == 1:
             return self.across("readlane", value, _i32(sources[0]))
-        if self.target.generation >= 10 and sources == [lane ^ _ROW for lane in _LANES]:
+        if self.target.row_permutes and sources == [lane ^ _ROW for lane in _LANES]:
             straight = _i32(0x76543210), _i32(0xFEDCBA98)
             return self.across("permlanex16", value, value, *straight, Const(I1, 0), Const(I1, 1))
         flipped, varying = sources[0], sources[0] ^ sources[-1]
@@ -91,7 +91,7 @@ class Lanes:
         back = _ROW - 1 - sources[_ROW - 1]
         if back > 0 and sources == [lane - back if lane % _ROW >= back else lane for lane in _LANES]:
             return _DPP_ROW_RIGHT + back
-        if self.target.generation >= 10 and first < _ROW:
+        if self.target.row_permutes and first < _ROW:
             if sources == [lane ^ first for lane in _LANES]:
                 return _DPP_ROW_XOR + first
             if sources == [lane & _ROW | first for lane in _LANES]:

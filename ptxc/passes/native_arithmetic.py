@@ -1,4 +1,4 @@
-"""Steers LLVM where its own lowering of an operation is wrong, inexact or needlessly long on AMD."""
+"""Steers LLVM where its own lowering of an operation is missing, wrong, inexact or needlessly long on AMD."""
 
 from __future__ import annotations
 
@@ -23,6 +23,8 @@ def run(module: Module, target: Target, options: Options) -> None:
         rewrite(function, _EXPANSIONS)
         if target.generation < 12:
             rewrite(function, {ops.INTRINSIC: _quieten_extreme})
+        if not target.dot_products:
+            rewrite(function, {ops.INTRINSIC: _expand_byte_dot})
 
 
 def _hidden(b: Builder, value: Value) -> Value:
@@ -51,6 +53,16 @@ def _quieten_extreme(b: Builder, inst: Inst) -> Value:
     if inst.attrs in _SKIPPING_NAN and inst.type.scalar is not F64:
         inst.args = [arg if _is_quiet(arg) else b.intrinsic("canonicalize", arg.type, arg) for arg in inst.args]
     return inst
+
+
+def _expand_byte_dot(b: Builder, inst: Inst) -> Value:
+    if inst.attrs not in ("amdgcn.sdot4", "amdgcn.udot4"):
+        return inst
+    x, y, total, _ = inst.args
+    extend = b.ashr if inst.attrs == "amdgcn.sdot4" else b.lshr
+    for shift in (24, 16, 8, 0):
+        total = b.add(b.mul(extend(b.shl(x, shift), 24), extend(b.shl(y, shift), 24)), total)
+    return total
 
 
 def _is_quiet(value: Value) -> bool:

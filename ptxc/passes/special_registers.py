@@ -88,7 +88,7 @@ def _launch_field(b: Builder, table: str, offset: int, type: Type, bounds: tuple
 
 def _clock(b: Builder, target: Target, clock: str) -> Value:
     # RDNA3's cycle counter has 20 bits, so a wait on it might never end. Its steady clock stands in.
-    if clock == "cycles" and target.generation != 11:
+    if clock == "cycles" and target.wide_cycle_counter:
         return b.intrinsic("readcyclecounter", I64, op=ops.EFFECT_INTRINSIC)
     scale = target.tick_nanoseconds * (_CYCLES_PER_NANOSECOND if clock == "cycles" else 1)
     return b.mul(b.intrinsic("readsteadycounter", I64, op=ops.EFFECT_INTRINSIC), scale)

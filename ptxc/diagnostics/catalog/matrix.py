@@ -6,8 +6,9 @@ VECTOR_FALLBACK = Code(
     "M0001",
     Kind.NOTE,
     "a matrix product runs on the vector units",
-    "The target has no matrix instruction for this product, so it becomes dot products or fused multiply-adds. RDNA2 "
-    "has no matrix instructions at all. f64 products, and Volta's `mma.m8n8k4` on f16, take this way on every target.",
+    "The target has no matrix instruction for this product, so it becomes dot products or multiply-adds. RDNA1, "
+    "RDNA2 and gfx906 have no matrix instructions at all. f64 products, and Volta's `mma.m8n8k4` on f16, take this way "
+    "on every target.",
 )
 WIDENED_FACTORS = Code(
     "M0002",

@@ -28,7 +28,7 @@ def lower_function(function: Function, target: Target, unit: Unit) -> list[Diagn
     """Returns the notes for the user."""
     prologue = Builder(function, Block())
     mover = LaneMover(prologue, target)
-    vector_units = VectorUnits()
+    vector_units = VectorUnits(target)
     units = {i: vector_units if i.attrs.left == "f64" else unit for i in function.insts() if i.op is ops.MMA}
     narrow_addresses(function)
     for block in function.blocks:

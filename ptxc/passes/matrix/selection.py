@@ -29,7 +29,7 @@ def lower(function: Function, target: Target, options: Options) -> list[Diagnost
     rejoin_operands(function)
     remove_dead_code(function)
     if target.matrix is None:
-        return lower_function(function, target, VectorUnits())
+        return lower_function(function, target, VectorUnits(target))
     if target.warps_per_wave == 1:
         return lower_function(function, target, Wmma(target))
     if not _may_use_whole_waves(function, target):

@@ -148,7 +148,7 @@ def _rdna4_layouts(depth: int, from_memory: bool) -> tuple[Layout, Layout]:
 
 def _mfma_instructions(target: Target, options: Options, shapes: Mapping[str, Instruction]) -> dict[Types, Instruction]:
     instructions = {(name, name): instruction for name, instruction in shapes.items()}
-    if target.matrix == "mfma90a" and not options.fast_math:  # its f16 instructions flush subnormals
+    if target.half_products_flush and not options.fast_math:
         instructions["normal f16", "normal f16"] = instructions.pop(("f16", "f16"))
     return instructions
 
@@ -166,9 +166,11 @@ class WaveMfma(Unit):
             "f32": Instruction("mfma.f32.16x16x4f32", F32),
             "s8": Instruction("mfma.i32.16x16x32.i8", I64),
         }
-        if target.matrix == "mfma90a":
+        if target.matrix == "mfma908":
+            shapes["bf16"] = Instruction("mfma.f32.16x16x8bf16", vector(I16, 2))
+        if target.matrix in ("mfma908", "mfma90a"):
             shapes["s8"] = Instruction("mfma.i32.16x16x16i8", I32)
-        if target.family == "CDNA3":
+        if target.matrix == "mfma942":
             shapes["tf32"] = Instruction("mfma.f32.16x16x8.xf32", vector(F32, 2))
         self.instructions = _mfma_instructions(target, options, shapes)
 
@@ -216,6 +218,8 @@ class QuadMfma(Unit):
             "f32": Instruction("mfma.f32.4x4x1f32", F32),
             "s8": Instruction("mfma.i32.4x4x4i8", I32),
         }
+        if target.matrix == "mfma908":
+            shapes["bf16"] = Instruction("mfma.f32.4x4x2bf16", vector(I16, 2))
         self.instructions = _mfma_instructions(target, options, shapes)
 
     def layouts(self, depth: int, from_memory: bool) -> tuple[Layout, Layout]:
@@ -238,18 +242,20 @@ def _quad_layouts(depth: int) -> tuple[Layout, Layout]:
 
 
 class VectorUnits(Unit):
-    """Dot products. Accumulators stay as PTX has them, and each lane gathers its two rows of each factor."""
+    """Dot products or multiply-adds. Accumulators stay as PTX has them; a lane gathers its two rows of each factor."""
 
     is_matrix_hardware = False
 
-    def __init__(self) -> None:
-        self.instructions = {
-            ("f16", "f16"): Instruction("amdgcn.fdot2", vector(F16, 2)),
-            ("s8", "s8"): Instruction("amdgcn.sdot4", I32),
+    def __init__(self, target: Target) -> None:
+        instructions = {
+            ("s8", "s8"): Instruction("amdgcn.sdot4", I32),  # `native_arithmetic` expands these where they are missing
             ("u8", "u8"): Instruction("amdgcn.udot4", I32),
             ("f32", "f32"): Instruction("fma", F32),
             ("f64", "f64"): Instruction("fma", F64),
         }
+        if target.dot_products:
+            instructions["f16", "f16"] = Instruction("amdgcn.fdot2", vector(F16, 2))
+        self.instructions = instructions
 
     def layouts(self, depth: int, from_memory: bool) -> tuple[Layout, Layout]:
         return _vector_layouts(depth)

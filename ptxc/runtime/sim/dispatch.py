@@ -41,8 +41,8 @@ class Dispatch:
         self.entry = descriptor.entry + (_PRELOAD_ENTRY_SKIP if descriptor.preload_words else 0)
         target = kernel.image.target
         self._generation = target.generation
-        self._scratch_is_architected = target.family not in ("RDNA2", "CDNA2")
-        self._thread_ids_are_packed = target.family != "RDNA2"
+        self._scratch_is_architected = target.architected_scratch
+        self._thread_ids_are_packed = target.packed_thread_ids
         self._dimensions = max((axis + 1 for axis in range(3) if grid[axis] * block[axis] > 1), default=1)
 
         if self.shared_bytes > target.shared_bytes:

@@ -52,8 +52,12 @@ class Descriptor(NamedTuple):
 def _read_descriptor(data: bytes, address: int, target: Target) -> Descriptor:
     shared, stack, arguments, entry, resources3, resources1, resources2, properties, preload = _DESCRIPTOR.unpack(data)
     lanes = 32 if properties >> 10 & 1 else 64
-    granule = 8 if target.generation == 9 or lanes == 32 else 4
-    registers = ((resources1 & 63) + 1) * granule
+    granule = 8 if target.accumulators == "unified" or lanes == 32 else 4
+    registers = accumulator_offset = ((resources1 & 63) + 1) * granule
+    if target.accumulators == "unified":
+        accumulator_offset = ((resources3 & 63) + 1) * 4
+    elif target.accumulators == "separate":  # a wave gets as many as it has vector registers
+        registers *= 2
     mode = resources1 >> 12 & 0xFF
     if target.generation >= 12 or resources1 >> 21 & 1:
         mode |= waves.MODE_DX10_CLAMP
@@ -68,7 +72,7 @@ def _read_descriptor(data: bytes, address: int, target: Target) -> Descriptor:
         stack_bytes=max(stack, _DEFAULT_DYNAMIC_STACK) if properties >> 11 & 1 else stack,
         argument_bytes=arguments,
         vector_registers=registers,
-        accumulator_offset=((resources3 & 63) + 1) * 4 if target.generation == 9 else registers,
+        accumulator_offset=accumulator_offset,
         mode=mode,
         user_registers=properties & 0x7F,
         user_register_count=resources2 >> 1 & 31,

@@ -50,7 +50,7 @@ class Waves:
         self.count = slots * per_block
         self.vgprs: Array = np.empty((descriptor.vector_registers, self.count, self.lanes), np.uint32)
         self.sgprs: Array = np.empty((SCALAR_ROWS, self.count, 1), np.uint32)
-        self.files = (self.vgprs, self.vgprs[descriptor.accumulator_offset :])
+        self.files = tuple(np.split(self.vgprs, [descriptor.accumulator_offset]))
         self.by_thread = tuple(file.reshape(len(file), self.count * self.lanes) for file in self.files)
         self.thread_numbers = np.arange(self.count * self.lanes).reshape(self.count, self.lanes)
         self.memory = memory

@@ -1,4 +1,4 @@
-"""What each instruction does, from the pseudocode in AMD's RDNA2 to RDNA4 and CDNA2 to CDNA4 ISA manuals.
+"""What each instruction does, from the pseudocode in AMD's ISA manuals for RDNA, CDNA and Vega 7nm.
 
 An instruction is built once into a `Step`, a function of the running group. Arithmetic is described in tables of
 `Operation`s, which `alu` binds to operands; everything else has a builder of its own.

@@ -96,8 +96,8 @@ def _step(*parts: tuple[Locate, Transfer], verb: str, policy: Policy) -> Step:
 
 
 def _loader(instruction: Instruction, target: Register, format: Format) -> Transfer:
-    # With ECC memory, as on every CDNA card, a 16-bit load clears the register's other half.
-    kept = 0 if format.half is None or instruction.generation == 9 else 0xFFFF_0000 >> format.half
+    # With ECC memory, as on every Instinct card, a 16-bit load clears the register's other half.
+    kept = 0 if format.half is None or instruction.machine.target.has_ecc else 0xFFFF_0000 >> format.half
 
     def load(group: Group, piece: Piece) -> None:
         registers = group.waves.by_thread[target.file]

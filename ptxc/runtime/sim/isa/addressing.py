@@ -16,7 +16,7 @@ from ptxc.runtime.sim.waves import Group
 
 Locate = Callable[[Group, Access], list[Piece]]  # for a group that has an active lane
 
-# The base of the buffer through which RDNA2 and CDNA2 reach their stacks. Each wave's part follows the last's.
+# The base of the buffer that holds the stacks, without architected scratch. Each wave's part follows the last's.
 SCRATCH_BUFFER = 0x0800_0000_0000
 SCRATCH_BUFFER_PER_LANE_BIT = 23  # in the descriptor's last word
 

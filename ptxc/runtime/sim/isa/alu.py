@@ -24,8 +24,8 @@ SDWA_FIELDS = {"DWORD": None, "WORD_0": LOW_HALF, "WORD_1": HIGH_HALF} | {
     f"BYTE_{n}": Field(8 * n, 8) for n in range(4)
 }
 _SDWA_REST = {"UNUSED_PAD": "zero", "UNUSED_SEXT": "extend", "UNUSED_PRESERVE": "keep"}
-# On CDNA a 16-bit result clears the register's high half, except in the instructions that can select a half.
-_KEEPS_OTHER_HALF_ON_CDNA = re.compile(
+# Before RDNA a 16-bit result clears the register's high half, except in the instructions that can select a half.
+_KEEPS_OTHER_HALF_ON_GFX9 = re.compile(
     r"v_((mad|fma|div_fixup|min3|max3|med3|bitop3)_[a-z]16|(add|sub)_i16|ashr_pk_.*|cvt_pk_..8_f32)"
 )
 _NEAREST_MODES = (FloatMode(floats.NEAREST, ieee=False), FloatMode(floats.NEAREST, ieee=True))
@@ -125,7 +125,7 @@ def _result_writer(instruction: Instruction, kind: str, text: str, high: bool) -
         return operands.writer(text, KINDS[kind], field=field, rest=rest if field else "zero")
     if KINDS[kind].width > 16:
         return operands.writer(text, KINDS[kind])
-    keeps = instruction.generation >= 10 or _KEEPS_OTHER_HALF_ON_CDNA.fullmatch(instruction.name)
+    keeps = instruction.generation >= 10 or _KEEPS_OTHER_HALF_ON_GFX9.fullmatch(instruction.name)
     rest = "keep" if keeps and re.match(r"v\d", text) else "zero"
     return operands.writer(text, KINDS[kind], field=HIGH_HALF if high or text.endswith(".h") else LOW_HALF, rest=rest)
 

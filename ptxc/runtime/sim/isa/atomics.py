@@ -106,9 +106,7 @@ def find(instruction: Instruction, text: str) -> Atomic:
     update = _UPDATES[f"f{name}" if letter == "f" and name in ("min", "max") else name]
     size = 8 if match["double"] or match["width"] == "64" else 4
     operands = 2 if update is _compare_and_swap or name == "mskor" else 1
-    # CDNA2 and RDNA3 add f32 in global memory without denormals, whatever the mode.
-    flushes_global = instruction.machine.target.family == "CDNA2" or instruction.generation == 11
-    return Atomic(update, np.dtype(f"{letter}{size}"), operands, flushes_global)
+    return Atomic(update, np.dtype(f"{letter}{size}"), operands, instruction.machine.target.atomic_add_flushes)
 
 
 def _update_sorted(update: Compute, memory: Array, indices: Array, data: list[Array]) -> Array:

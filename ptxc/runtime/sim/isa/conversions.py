@@ -100,7 +100,7 @@ def eight_bit_type(name: str, machine: Machine) -> Any:
     """The type that "fp8" or "bf8" means: CDNA3 has formats of its own, and later chips have the OCP ones."""
     import ml_dtypes
 
-    if machine.target.family == "CDNA3":
+    if machine.target.fnuz_fp8:
         return ml_dtypes.float8_e4m3fnuz if name == "fp8" else ml_dtypes.float8_e5m2fnuz
     return ml_dtypes.float8_e4m3fn if name == "fp8" else ml_dtypes.float8_e5m2
 

@@ -1,4 +1,4 @@
-"""Registers chosen at run time: RDNA's relative moves, and CDNA's indexing mode. M0 holds the index in both."""
+"""Registers chosen at run time: RDNA's relative moves, and gfx9's indexing mode. M0 holds the index in both."""
 
 from __future__ import annotations
 

@@ -167,8 +167,7 @@ def _mfma(instruction: Instruction) -> Step:
     a_blocks = np.arange(shape.blocks) // sharing * sharing + instruction.number("abid")
     b_lanes = _B_SOURCES[instruction.number("blgp")]
     signs = [-1 if negated else 1 for negated in instruction.numbers("neg")]
-    # CDNA2's 16-bit matrix units have no denormals.
-    flushes = instruction.machine.target.family == "CDNA2" and shape.a in ("f16", "bf16")
+    flushes = instruction.machine.target.half_products_flush and shape.a in ("f16", "bf16")
 
     def prepared(words: Array, kind: str, sign: int) -> Array:
         items = _items(instruction, words, kind)
