@@ -8,6 +8,8 @@ from typing import NamedTuple
 from ptxc.amdgpu.disassembler import Decoded, Disassembler
 from ptxc.runtime.sim import isa
 from ptxc.runtime.sim.faults import Fault
+from ptxc.runtime.sim.hazards.effects import Effects, describe
+from ptxc.runtime.sim.hazards.tracker import Transitions
 from ptxc.runtime.sim.isa import control
 from ptxc.runtime.sim.syntax import Instruction, Machine
 from ptxc.runtime.sim.waves import Group, Step
@@ -21,6 +23,7 @@ class Built(NamedTuple):
     size: int
     step: Step
     ends_run: bool
+    effects: Effects
 
 
 class Run:
@@ -52,10 +55,12 @@ def _build(decoded: Decoded, machine: Machine, indexed: bool) -> Built:
         step, ends_run = isa.build(instruction, indexed=indexed), bool(control.ENDS_RUN.match(instruction.name))
     except Fault as fault:
         step, ends_run = _failing(fault), True
-    return Built(decoded.text, instruction.name, len(decoded.encoding), step, ends_run)
+    return Built(decoded.text, instruction.name, len(decoded.encoding), step, ends_run, describe(decoded.text, machine))
 
 
-_NOT_CODE = Built("?", "?", 4, _failing(Fault("out-of-bounds", "a jump to where there is no instruction")), True)
+_NOT_CODE = Built(
+    "?", "?", 4, _failing(Fault("out-of-bounds", "a jump to where there is no instruction")), True, Effects()
+)
 
 
 class Program:
@@ -64,6 +69,7 @@ class Program:
         self._machine = machine
         self._base = base
         self._runs: dict[tuple[int, bool], Run] = {}
+        self.transitions = Transitions()
 
     def run_at(self, address: int, indexed: bool) -> Run:
         run = self._runs.get((address, indexed))

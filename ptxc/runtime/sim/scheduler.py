@@ -18,7 +18,8 @@ from ptxc.demangle import source_name
 from ptxc.runtime.sim import operands
 from ptxc.runtime.sim.arrays import Array, partition
 from ptxc.runtime.sim.dispatch import Dispatch
-from ptxc.runtime.sim.faults import Fault, KernelFault
+from ptxc.runtime.sim.faults import Fault, KernelFault, Site
+from ptxc.runtime.sim.hazards.tracker import Found, Tracker
 from ptxc.runtime.sim.program import Run
 from ptxc.runtime.sim.waves import MODE_INDEXING, Group, Stop, Waves
 
@@ -55,6 +56,7 @@ class Scheduler:
         self._next_block = 0
         self._block_in_slot = np.zeros(waves.slots, np.int64)
         self._executed = np.zeros(waves.count, np.int64)
+        self._in_flight = Tracker(self._program.transitions, waves.count)
         self._last_state: object = None
         self.runs: Counter[Run] = Counter()  # how many waves have executed each
 
@@ -87,6 +89,7 @@ class Scheduler:
         self._next_block += len(slots)
         self._block_in_slot[slots] = blocks
         self._executed[indices] = 0
+        self._in_flight.reset(indices)
         self._make_ready(Place(0, dispatch.entry, dispatch.kernel.descriptor.mode), indices)
         return True
 
@@ -102,6 +105,7 @@ class Scheduler:
         group = Group(self._waves, indices, place.mode)
         pc, executed = place.pc, 0
         others = min((other.pc for other in self._ready if other.cohort == place.cohort), default=1 << 64)
+        self._in_flight.begin(group.rows)
         while True:
             indexed = bool(group.mode & MODE_INDEXING)
             run = self._program.run_at(pc, indexed)
@@ -115,6 +119,7 @@ class Scheduler:
                 group.stop = Stop.SLEEP
                 break
             pc = group.pc
+        self._in_flight.end()
         self._executed[group.rows] += executed
         if group.stop is not Stop.ENDED and self._executed[group.rows].max() > self._limit:
             reason = (
@@ -126,9 +131,11 @@ class Scheduler:
 
     def _execute(self, run: Run, group: Group) -> None:
         group.pc = run.end
+        found = self._in_flight.advance(run)
+        steps = run.steps if found is None else [step for step in run.steps if run.addresses[step[0]] < found.address]
         position = 0
         try:
-            for position, step in run.steps:  # noqa: B007
+            for position, step in steps:  # noqa: B007
                 step(group)
         except Fault as fault:
             raise self._locate(fault, group, run, position) from None
@@ -137,8 +144,17 @@ class Scheduler:
                 reason = f"out-of-bounds register {missing}: the kernel's descriptor does not allocate it"
                 raise self._locate(Fault("out-of-bounds", reason), group, run, position) from None
             raise
+        if found is not None:
+            raise self._missing_wait(found, group, run)
         self.runs[run] += group.count
         self._waves.clock.cycles += len(run.instructions)
+
+    def _missing_wait(self, found: Found, group: Group, run: Run) -> KernelFault:
+        wave = self._in_flight.wave_of(found)
+        culprit = Group(self._waves, group.indices[wave : wave + 1], group.mode)
+        in_flight = self._site(self._program.run_at(found.hazard.in_flight, False), 0)
+        fault = Fault("missing-wait", found.hazard.reason)
+        return self._locate(fault, culprit, run, run.addresses.index(found.address), in_flight)
 
     def _unallocated_register(self, text: str) -> str | None:
         for match in operands.REGISTER.finditer(text):
@@ -208,19 +224,24 @@ class Scheduler:
         worst = self._executed[group.indices].argmax()
         return Group(self._waves, group.indices[worst : worst + 1], group.mode)
 
-    def _locate(self, fault: Fault, group: Group, run: Run, position: int) -> KernelFault:
+    def _locate(
+        self, fault: Fault, group: Group, run: Run, position: int, in_flight: Site | None = None
+    ) -> KernelFault:
         waves, kernel = self._waves, self._dispatch.kernel
         thread = fault.thread
         if thread is None:
             thread = int(waves.thread_numbers[group.rows].reshape(-1)[group.active_lanes().argmax()])
         slot, in_block = divmod(thread, waves.per_block * waves.lanes)
-        address = run.addresses[position] - kernel.image.base
         return KernelFault.at(
             fault,
             kernel=source_name(kernel.name),
             block=self._dispatch.block_index(int(self._block_in_slot[slot])),
             thread=self._dispatch.thread_index(in_block),
-            source=kernel.image.lines.find(address),
-            instruction=run.instructions[position].text,
-            address=address,
+            site=self._site(run, position),
+            in_flight=in_flight,
         )
+
+    def _site(self, run: Run, position: int) -> Site:
+        image = self._dispatch.kernel.image
+        address = run.addresses[position] - image.base
+        return Site(address, run.instructions[position].text, image.lines.find(address))

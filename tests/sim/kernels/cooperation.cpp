@@ -205,7 +205,11 @@ KERNEL chained_scan(u32 *totals, int first, int step) {
     if (BLOCK != first)
         while (!(before = __scoped_atomic_load_n(totals + BLOCK - step, __ATOMIC_ACQUIRE, __MEMORY_SCOPE_DEVICE)))
             if (BLOCK & 1) __builtin_amdgcn_s_sleep(1);
-    __scoped_atomic_store_n(totals + BLOCK, before + BLOCK + 1, __ATOMIC_RELEASE, __MEMORY_SCOPE_DEVICE);
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "agent");
+#ifdef __GFX9__
+    __builtin_amdgcn_s_waitcnt(0); // LLVM 22 does not wait for the write-back: llvm-project#178316
+#endif
+    __scoped_atomic_store_n(totals + BLOCK, before + BLOCK + 1, RELAXED);
 }
 
 // The first wave waits for the last, whose code comes later and takes a while.

@@ -15,6 +15,7 @@ from ptxc.amdgpu import elf
 from ptxc.amdgpu.code_object import CodeObject
 from ptxc.amdgpu.disassembler import Disassembler
 from ptxc.demangle import source_name
+from ptxc.runtime.sim.faults import Site
 from ptxc.runtime.sim.hazards import rules
 from ptxc.runtime.sim.hazards.dual_issue import lost_interlock
 from ptxc.runtime.sim.hazards.effects import ALL_COUNTERS, Access
@@ -27,15 +28,6 @@ from ptxc.targets import find_target
 # To summarise a function, these stand for whatever its caller has on each counter.
 _CALLER = Age(0, -1)
 _PROBES = State(tuple((Access(counter, in_order=False), _CALLER) for counter in ALL_COUNTERS))
-
-
-class Site(NamedTuple):
-    address: int
-    instruction: str
-    source: str | None
-
-    def __str__(self) -> str:
-        return f"{self.address:#x}: {self.instruction}" + (f" ({self.source})" if self.source else "")
 
 
 class Finding(NamedTuple):

@@ -17,7 +17,7 @@ from ptxc.runtime.sim.waves import Group, Step, Stop
 
 BUILDERS = Builders()
 
-# Every instruction completes at once here, so these have nothing to do.
+# Every instruction completes at once here, so these have nothing to do. `hazards` notices when one is missing.
 WAITS = frozenset(
     """s_nop v_nop s_delay_alu s_clause s_waitcnt s_waitcnt_vscnt s_waitcnt_vmcnt s_waitcnt_lgkmcnt s_waitcnt_expcnt
     s_waitcnt_depctr s_wait_alu s_wait_idle s_wait_loadcnt s_wait_storecnt s_wait_dscnt s_wait_kmcnt s_wait_expcnt
