@@ -8,6 +8,8 @@ from ptxc.errors import refuse
 WARP_SIZE = 32
 MAX_BLOCK_THREADS = 1024
 BARRIERS_PER_BLOCK = 16  # in PTX; the hardware has one
+LARGEST_STACK = 127 * 1024  # bytes for a thread, within every target's limit on scratch
+LARGEST_DYNAMIC_STACK = 16 * 1024  # HIP releases of 2024 cut a larger one to this, in silence
 
 
 class Target(NamedTuple):
