@@ -11,7 +11,7 @@ import ptxc
 from benchmarks import code_quality, compile_time, embedding, gemm, plot, simulator, synchronisation
 from benchmarks.kernels import benchmark_kernels
 from benchmarks.peers import PeerMissing
-from ptxc.files import write_atomically
+from ptxc.support.files import write_atomically
 
 
 class _Benchmarks(click.Group):

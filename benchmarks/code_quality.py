@@ -16,7 +16,7 @@ from benchmarks.peers import Clang, PeerRefused
 from ptxc.conformance.execution import build, launch
 from ptxc.conformance.grading import grade
 from ptxc.conformance.trial import Trial
-from ptxc.runtime.sim.device import SimDevice
+from ptxc.runtime.simulated import SimDevice
 
 ARCHITECTURES = ("gfx1200", "gfx942")
 FROM_PTX, FROM_CUDA = "nvcc's PTX", "CUDA source"

@@ -24,11 +24,12 @@ import ptxc
 from benchmarks import large_modules
 from benchmarks.kernels import as_nvidia_ptx, benchmark_kernels
 from benchmarks.peers import Clang, HipRtc, PeerRefused
-from ptxc import api, driver
+from ptxc import api
 from ptxc.amdgpu.llvm_module import write_part
 from ptxc.amdgpu.parts import split
 from ptxc.conformance.trial import Program
-from ptxc.inputs import Inputs
+from ptxc.driver import pipeline
+from ptxc.driver.inputs import Inputs
 from ptxc.targets import find_target
 
 ARCH = "gfx1200"
@@ -121,7 +122,7 @@ def _beside_llvm(name: str, text: str) -> Row:
 
 def _own_stages(text: str) -> None:
     job = api.new_job(ARCH, {})
-    module = driver.lowered(_inputs(text), job)
+    module = pipeline.lowered(_inputs(text), job)
     for part in split(module):
         write_part(module, part, find_target(ARCH), job.options)
 

@@ -17,9 +17,9 @@ import click
 import numpy as np
 
 import ptxc
-from ptxc import toolchain
-from ptxc.runtime.sim.device import SimDevice
-from ptxc.runtime.sim.profile import Profile
+from ptxc.runtime.simulated import SimDevice
+from ptxc.sim.profile import Profile
+from ptxc.support import toolchain
 
 KERNELS = Path(__file__).with_name("gemm_kernels")
 SIZE, TILE, THREADS = 256, 128, 256

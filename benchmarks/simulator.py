@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import ptxc
-from ptxc.runtime.sim.device import SimDevice
+from ptxc.runtime.simulated import SimDevice
 
 TARGET_RATE = 100e6
 MOST_MEMORY_GROWTH = 1.1

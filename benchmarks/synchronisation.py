@@ -11,7 +11,7 @@ import click
 import numpy as np
 
 import ptxc
-from ptxc.runtime.sim.device import SimDevice
+from ptxc.runtime.simulated import SimDevice
 from ptxc.targets import find_target
 
 THREADS, TURNS = 128, 8

@@ -8,7 +8,6 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING
 
-from ptxc.amdgpu.code_object import CodeObject
 from ptxc.api import compile, compile_bundle, compile_file
 from ptxc.diagnostics import Diagnostic
 from ptxc.errors import (
@@ -21,12 +20,13 @@ from ptxc.errors import (
     ToolchainError,
     UsageError,
 )
+from ptxc.objects.code_object import CodeObject
 from ptxc.version import __version__
 
 if TYPE_CHECKING:
-    from ptxc.amdgpu.bundle import make_bundle, read_code_objects
-    from ptxc.amdgpu.contents import KernelInfo, Parameter, VariableInfo
     from ptxc.conformance.case import Case, Output
+    from ptxc.objects.bundle import make_bundle, read_code_objects
+    from ptxc.objects.contents import KernelInfo, Parameter, VariableInfo
     from ptxc.raw_kernel import RawKernel
     from ptxc.runtime.array import DeviceArray
     from ptxc.runtime.backend import DeviceInfo
@@ -47,19 +47,19 @@ _LAZY: dict[str, str] = {
     "In": "ptxc.runtime.staging",
     "InOut": "ptxc.runtime.staging",
     "Kernel": "ptxc.runtime.module",
-    "KernelInfo": "ptxc.amdgpu.contents",
+    "KernelInfo": "ptxc.objects.contents",
     "Module": "ptxc.runtime.module",
     "Out": "ptxc.runtime.staging",
     "Output": "ptxc.conformance.case",
-    "Parameter": "ptxc.amdgpu.contents",
+    "Parameter": "ptxc.objects.contents",
     "RawKernel": "ptxc.raw_kernel",
     "Stream": "ptxc.runtime.stream",
     "Variable": "ptxc.runtime.module",
-    "VariableInfo": "ptxc.amdgpu.contents",
+    "VariableInfo": "ptxc.objects.contents",
     "devices": "ptxc.runtime.discovery",
-    "make_bundle": "ptxc.amdgpu.bundle",
+    "make_bundle": "ptxc.objects.bundle",
     "open_device": "ptxc.runtime.discovery",
-    "read_code_objects": "ptxc.amdgpu.bundle",
+    "read_code_objects": "ptxc.objects.bundle",
 }
 
 __all__ = [

@@ -4,11 +4,11 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypedDict, Unpack
 
-from ptxc.amdgpu.code_object import CodeObject
-from ptxc.cache import cached
+from ptxc.driver.cache import cached
+from ptxc.driver.inputs import Inputs
 from ptxc.errors import UsageError
-from ptxc.inputs import Inputs
 from ptxc.job import Job, default_jobs
+from ptxc.objects.code_object import CodeObject
 from ptxc.option_checks import checked_options
 
 Path = str | os.PathLike[str]
@@ -66,7 +66,7 @@ def compile_bundle(
     **options: Unpack[CompileOptions],
 ) -> bytes:
     """One offload bundle for several architectures. `source` is text, or else a `Path` or a list of files."""
-    from ptxc.amdgpu.bundle import make_bundle
+    from ptxc.objects.bundle import make_bundle
 
     jobs = new_jobs([archs] if isinstance(archs, str) else archs, options)
     inputs = _text_inputs(source, name, options) if isinstance(source, (str, bytes)) else _file_inputs(source, options)
@@ -106,9 +106,9 @@ def translate(inputs: Inputs, job: Job, emit: str) -> CodeObject:
 
 
 def _run_driver(inputs: Inputs, job: Job, emit: str = "hsaco") -> bytes:
-    from ptxc import driver  # a cache hit does without it
+    from ptxc.driver import pipeline  # a cache hit does without it
 
-    return driver.translate(inputs, job, emit)
+    return pipeline.translate(inputs, job, emit)
 
 
 def _result(output: bytes, inputs: Inputs, job: Job) -> CodeObject:

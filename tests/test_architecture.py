@@ -30,7 +30,7 @@ def imports(path):
         ("ptx", "cuda passes amdgpu runtime"),
         ("cuda", "passes amdgpu runtime"),
         ("amdgpu", "ptx cuda runtime"),
-        ("runtime/sim", "ir ptx cuda passes"),
+        ("sim", "ir ptx cuda passes"),
     ],
 )
 def test_imports_run_one_way(folder, strangers):

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 import ptxc
-from ptxc.runtime.sim.hazards.static import check
+from ptxc.sim.hazards.static import check
 
 
 @click.command(help="Exits with 1 if any path through the code has a hazard.")

@@ -16,7 +16,7 @@ import click
 from mpmath import mp, mpf
 from polynomial_fit import Curve, fit, round_to_bits
 
-from ptxc.files import write_atomically
+from ptxc.support.files import write_atomically
 
 HEADER = Path(__file__).resolve().parent.parent / "ptxc/cuda/include/ptxc/math/coefficients.h"
 mp.prec = 320

@@ -5,10 +5,10 @@ from __future__ import annotations
 import itertools
 from pathlib import Path
 
-from ptxc.files import write_atomically
 from ptxc.ptx.forms import all_forms
 from ptxc.ptx.forms.table import Form, Slot
 from ptxc.ptx.special_registers import SUPPORTED
+from ptxc.support.files import write_atomically
 
 PAGE = Path(__file__).parent.parent / "docs" / "ptx.md"
 MARK = "<!-- The rest is written by tools/ptx_forms.py. -->\n"

@@ -17,8 +17,8 @@ from ptxc.diagnostics.catalog import target as codes
 from ptxc.errors import InternalError
 from ptxc.ir import Function, Module
 from ptxc.job import Job
+from ptxc.passes.blocked_kernels import settle_problems
 from ptxc.passes.shared_memory import too_much_shared_memory
-from ptxc.problems import settle_problems
 from ptxc.targets import MAX_BLOCK_THREADS, Target
 
 _EXCEEDED = re.compile(r"(local memory|stack frame size) \((\d+)\) exceeds limit \((\d+)\) in (?:function )?'(.+)'")

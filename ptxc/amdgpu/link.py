@@ -7,10 +7,10 @@ import os
 import subprocess
 from collections.abc import Sequence
 
-from ptxc import processes
 from ptxc.errors import InternalError, ToolchainError
 from ptxc.job import Job
-from ptxc.toolchain import linker_command
+from ptxc.support import processes
+from ptxc.support.toolchain import linker_command
 
 _FLAGS = ("-shared", "--no-undefined", "--threads=1", "--whole-archive")
 _STANDARD_INPUT = "/dev/stdin"

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from ptxc.amdgpu.llvm_syntax import Metadata, constant_text, quoted, type_text
 from ptxc.diagnostics import Span
 from ptxc.ir import F32, VOID, Block, Const, Function, Inst, Space, Symbol, Value, ops
-from ptxc.ir.graph import block_order
+from ptxc.ir.analysis.cfg import block_order
 from ptxc.ir.ops import Access, Atomic, Branch, FloatMode, Op
 from ptxc.options import Options
 

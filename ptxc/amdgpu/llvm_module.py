@@ -5,15 +5,15 @@ from __future__ import annotations
 import functools
 from collections.abc import Iterator
 
-from ptxc.amdgpu import note
 from ptxc.amdgpu.line_tables import LineTables
 from ptxc.amdgpu.llvm_body import BodyWriter
 from ptxc.amdgpu.llvm_syntax import Metadata, quoted, type_text
 from ptxc.amdgpu.parts import Part
-from ptxc.demangle import source_name
 from ptxc.ir import Function, Global, Module, Parameter, Relocation, Space, Symbol, Value
 from ptxc.ir.types import pointer
+from ptxc.objects import note
 from ptxc.options import Options
+from ptxc.symbols.demangle import source_name
 from ptxc.targets import MAX_BLOCK_THREADS, Target
 
 _TRIPLE = "amdgcn-amd-amdhsa"

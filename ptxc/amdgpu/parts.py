@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ptxc.ir import Function, Global, Module, Symbol
-from ptxc.ir.references import References
+from ptxc.ir.analysis.references import References
 
 _PART_INSTRUCTIONS = 3000
 

@@ -8,8 +8,8 @@ from typing import Any
 
 import msgpack
 
-from ptxc.amdgpu import elf
 from ptxc.amdgpu.workarounds.stacks import FRAMES, POINTER_ERROR
+from ptxc.objects import elf
 from ptxc.targets import LARGEST_DYNAMIC_STACK, LARGEST_STACK
 
 _METADATA_SECTION = ".note"

@@ -15,10 +15,10 @@ import threading
 from collections.abc import Iterator
 from typing import Any
 
-from ptxc import processes
 from ptxc.amdgpu import worker
 from ptxc.errors import InternalError, ToolchainError
 from ptxc.job import Job
+from ptxc.support import processes
 from ptxc.targets import Target
 
 # LLVM never gives all its memory back, so a worker retires after this much text.

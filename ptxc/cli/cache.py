@@ -9,11 +9,11 @@ from typing import NamedTuple
 import click
 
 from ptxc import grammar
-from ptxc.cache import memory, settings
-from ptxc.cache.disk import Disk, StoredFile, stored_files
 from ptxc.cli.common import format_option, print_json
 from ptxc.diagnostics.render import printable
-from ptxc.files import cache_folder
+from ptxc.driver.cache import memory, settings
+from ptxc.driver.cache.disk import Disk, StoredFile, stored_files
+from ptxc.support.files import cache_folder
 
 
 class _Part(NamedTuple):

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import click
 
 from ptxc.errors import CompileError, UsageError
-from ptxc.files import write_atomically
 from ptxc.job import default_jobs
 from ptxc.option_checks import checked_options
+from ptxc.support.files import write_atomically
 from ptxc.targets import find_target
 
 if TYPE_CHECKING:

@@ -10,16 +10,16 @@ from typing import Any
 import click
 
 from ptxc import api
-from ptxc.amdgpu.code_object import CodeObject
 from ptxc.cli.common import format_option, print_json
 from ptxc.cli.compile_options import compile_flags, read_inputs, show_diagnostics
 from ptxc.cli.stage_line import StageLine
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.render import printable
+from ptxc.driver.inputs import Inputs
 from ptxc.errors import CompileError, UsageError
-from ptxc.files import write_atomically
-from ptxc.inputs import Inputs
 from ptxc.job import Job
+from ptxc.objects.code_object import CodeObject
+from ptxc.support.files import write_atomically
 
 _STANDARD_STREAM = "-"
 
@@ -103,7 +103,7 @@ def _build(inputs: Inputs, job: Job, emit: str) -> CodeObject:
 
 
 def _bundle(results: Sequence[CodeObject]) -> bytes:
-    from ptxc.amdgpu.bundle import make_bundle
+    from ptxc.objects.bundle import make_bundle
 
     return make_bundle(results)
 

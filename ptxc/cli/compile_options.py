@@ -9,9 +9,9 @@ from typing import Any, TypeVar
 import click
 
 from ptxc.diagnostics import Diagnostic, render_all
-from ptxc.inputs import LANGUAGES, Inputs
+from ptxc.driver.inputs import LANGUAGES, Inputs
 from ptxc.option_checks import FRONT_ENDS, STANDARDS
-from ptxc.source_text import read_stream
+from ptxc.support.source_text import read_stream
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _FLAGS = (

@@ -13,8 +13,8 @@ from ptxc.cli.common import format_option, print_json
 from ptxc.conformance.results import Result, Run, exit_status, to_json
 from ptxc.diagnostics.render import printable
 from ptxc.errors import CompileError, UsageError
-from ptxc.files import write_atomically
 from ptxc.job import default_jobs
+from ptxc.support.files import write_atomically
 from ptxc.targets import find_target
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import click
 
 from ptxc.cli.common import format_option, print_json
-from ptxc.cli.survey import Finding, survey_gpus, survey_tools
+from ptxc.cli.doctor_checks import Finding, survey_gpus, survey_tools
 from ptxc.diagnostics.render import printable
 from ptxc.errors import Error, ToolchainError, UsageError
 from ptxc.runtime.backend import DeviceInfo
@@ -46,7 +46,7 @@ def command(self_test: bool, devices: tuple[str, ...], output_format: str) -> in
 
 def _self_test(name: str) -> Error | None:
     try:
-        from ptxc.runtime.self_test import run_self_test
+        from ptxc.cli.self_test import run_self_test
 
         run_self_test(open_device(name))
     except UsageError:

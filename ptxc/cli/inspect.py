@@ -8,12 +8,12 @@ from pathlib import Path
 
 import click
 
-from ptxc.amdgpu.bundle import read_code_objects
-from ptxc.amdgpu.code_object import CodeObject
-from ptxc.amdgpu.contents import KernelInfo, VariableInfo, label
 from ptxc.cli.common import format_option, print_json
 from ptxc.diagnostics.render import printable
 from ptxc.errors import CodeObjectError, UsageError
+from ptxc.objects.bundle import read_code_objects
+from ptxc.objects.code_object import CodeObject
+from ptxc.objects.contents import KernelInfo, VariableInfo, label
 from ptxc.runtime.messages import is_buffer
 from ptxc.targets import TARGETS
 
@@ -60,7 +60,7 @@ def _choose(objects: list[CodeObject], arch: str | None) -> list[CodeObject]:
 
 
 def _disassembly(code: CodeObject, kernels: list[KernelInfo] | None) -> str:
-    from ptxc.amdgpu.disassembler import disassemble_text
+    from ptxc.objects.disassembler import disassemble_text
 
     return disassemble_text(code.hsaco, None if kernels is None else [kernel.symbol for kernel in kernels])
 

@@ -9,10 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from ptxc.amdgpu.contents import KernelInfo
 from ptxc.cli.run_arguments import parse_argument, parse_extents, parse_type, parse_value
 from ptxc.cli.run_results import Result
 from ptxc.errors import UsageError
+from ptxc.objects.contents import KernelInfo
 from ptxc.runtime.arguments import check_count
 from ptxc.runtime.geometry import three_dimensions
 from ptxc.runtime.host_data import host_array

@@ -9,12 +9,12 @@ import click
 from click.core import ParameterSource
 
 from ptxc import api
-from ptxc.amdgpu.bundle import is_bundle, read_code_objects
-from ptxc.amdgpu.code_object import CodeObject
-from ptxc.amdgpu.metadata import is_for_amd_gpu
 from ptxc.cli.compile_options import show_diagnostics
 from ptxc.errors import CodeObjectError, UsageError
-from ptxc.source_text import MAX_SOURCE_BYTES, read_bytes
+from ptxc.objects.bundle import is_bundle, read_code_objects
+from ptxc.objects.code_object import CodeObject
+from ptxc.objects.metadata import is_for_amd_gpu
+from ptxc.support.source_text import MAX_SOURCE_BYTES, read_bytes
 
 if TYPE_CHECKING:
     from ptxc.runtime.device import Device

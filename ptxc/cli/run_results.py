@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ptxc.files import write_atomically
+from ptxc.support.files import write_atomically
 
 _ELEMENTS_SHOWN = 256
 

@@ -14,7 +14,7 @@ from pathlib import Path, PureWindowsPath
 from ptxc.conformance.remote import RESULTS_MEMBER
 from ptxc.conformance.results import Run, from_json, to_json
 from ptxc.errors import Error
-from ptxc.files import write_atomically
+from ptxc.support.files import write_atomically
 
 LARGEST_MEMBER = 64 << 20
 _MOST_MEMBERS = 100

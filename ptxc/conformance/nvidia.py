@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from ptxc.conformance.trial import Program
-from ptxc.cuda.nvcc import find_compiler
+from ptxc.cuda.nvidia.nvcc import find_compiler
 from ptxc.diagnostics import Source
 from ptxc.job import Job
 from ptxc.options import Options

@@ -18,7 +18,7 @@ from ptxc.conformance.trial import Buffer, Check, Launch, Program, Trial
 from ptxc.errors import Error, UsageError
 from ptxc.runtime.geometry import three_dimensions
 from ptxc.runtime.host_data import host_array
-from ptxc.source_text import decode
+from ptxc.support.source_text import decode
 
 _OPTIONS = ("defines", "include_dirs", "fmad", "fast_math", "std")
 _LANGUAGES = {".ptx": "ptx", ".cu": "cuda"}

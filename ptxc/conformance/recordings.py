@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ptxc.errors import Error
-from ptxc.files import write_atomically
+from ptxc.support.files import write_atomically
 
 VERSION = 1
 _SUFFIX = ".recording"

@@ -18,10 +18,10 @@ from ptxc.conformance.results import CRASHED, NO_DEVICE, Result, Run, exit_statu
 from ptxc.conformance.trial import Trial
 from ptxc.conformance.workers import Lost, run_tasks
 from ptxc.errors import DeviceError, Error, NoDeviceError, UsageError
-from ptxc.files import write_atomically
 from ptxc.runtime.backend import DEFAULT_STREAM, Backend
 from ptxc.runtime.hip.backend import HipBackend
 from ptxc.runtime.messages import Messages
+from ptxc.support.files import write_atomically
 
 RESULTS_MEMBER = "results.json"
 

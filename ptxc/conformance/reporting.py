@@ -10,8 +10,8 @@ from ptxc.conformance import page
 from ptxc.conformance.results import CRASHED, NO_DEVICE, SKIPPED, TIMED_OUT, Result, Run, tally, to_json
 from ptxc.conformance.summary import SIMULATED_NOTE, by_family, failures_of, largest_errors, score
 from ptxc.diagnostics.render import printable
-from ptxc.files import write_atomically
 from ptxc.reports import markdown
+from ptxc.support.files import write_atomically
 
 PAGE = "report.html"
 _LISTED = 30  # rows of a table in the summary

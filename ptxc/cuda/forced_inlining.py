@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ptxc.ir import Function, Module, ops
-from ptxc.ir.graph import reverse_postorder
+from ptxc.ir.analysis.cfg import reverse_postorder
 
 _MOST_FORCED = 10_000  # instructions
 _MOST_INLINED = 100_000

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from ptxc.cuda.forced_inlining import limit_forced_inlining
-from ptxc.demangle import parameter_types
 from ptxc.diagnostics import Source
 from ptxc.diagnostics.catalog import cuda, inputs
 from ptxc.errors import CompileError, InternalError, UsageError, blame
 from ptxc.ir import Function, Module
 from ptxc.job import Job
+from ptxc.symbols.demangle import parameter_types
 
 # clang would meet these again, only more slowly.
 _FINAL = (inputs.TIMED_OUT.id, cuda.EXPLOSION.id, cuda.INCLUDE_CYCLE.id)
@@ -35,7 +35,7 @@ def translate(sources: Sequence[Source], job: Job, ptx_sources: Sequence[Source]
         job.log.append("front end: builtin")
         return _builtin(sources[0], job)
     if choice == "nvcc":
-        from ptxc.cuda import nvcc
+        from ptxc.cuda.nvidia import nvcc
 
         compiler = nvcc.find_compiler(relocatable=not alone)
         job.log.append(f"front end: nvcc ({compiler.description})")
@@ -47,7 +47,8 @@ def translate(sources: Sequence[Source], job: Job, ptx_sources: Sequence[Source]
             job.log.append("front end: builtin, because the source is within its subset")
             return outcome
         reason = f", because {outcome}"
-    from ptxc.cuda import clang, messages
+    from ptxc.cuda.clang import frontend as clang
+    from ptxc.cuda.clang import messages
 
     job.log.append(f"front end: clang{reason}")
     return _through_ptx(clang.compile_to_ptx, messages.is_bundled, sources, ptx_sources, job)

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 
-from ptxc.cuda.messages import USE_NVCC, user_path
-from ptxc.cuda.process import encode
+from ptxc.cuda.clang.messages import USE_NVCC, user_path
+from ptxc.cuda.clang.process import encode
 from ptxc.diagnostics import Diagnostic, Source, Span
 from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import CompileError

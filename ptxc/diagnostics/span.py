@@ -16,7 +16,7 @@ class Source:
     @property
     def text(self) -> str:
         if self._text is None:
-            from ptxc.source_text import read_quietly
+            from ptxc.support.source_text import read_quietly
 
             self._text = read_quietly(self.name)
         return self._text

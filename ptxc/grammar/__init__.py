@@ -13,7 +13,7 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
-from ptxc.files import cache_folder, write_atomically
+from ptxc.support.files import cache_folder, write_atomically
 
 if TYPE_CHECKING:
     from lark import Lark

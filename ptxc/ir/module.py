@@ -54,7 +54,7 @@ class Global(Symbol):
 
 
 class Parameter(NamedTuple):
-    """A kernel parameter as the host passes it. `ptxc.amdgpu.note` lists the types."""
+    """A kernel parameter as the host passes it. `ptxc.objects.note` lists the types."""
 
     name: str
     type: str
@@ -141,5 +141,5 @@ class Module:
         return [function for function in self.functions if function.is_kernel]
 
     def report(self, symbol: Symbol, diagnostic: Diagnostic) -> None:
-        """An error blocks every kernel that reaches `symbol`; a note concerns them. See `ptxc.problems`."""
+        """An error blocks every kernel that reaches `symbol`; a note concerns them. See `blocked_kernels`."""
         self.problems.append((symbol, diagnostic))

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 
+from ptxc.ir.analysis.cfg import block_order
 from ptxc.ir.builder import Builder
-from ptxc.ir.graph import block_order
 from ptxc.ir.module import Function, resolved
 from ptxc.ir.ops import Op
 from ptxc.ir.values import Block, Inst, Value

@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ptxc.ir import ops
-from ptxc.ir.graph import Dominators, block_successors, reachable
+from ptxc.ir.analysis.cfg import Dominators, block_successors, reachable
 from ptxc.ir.module import Function, Module, Symbol
 from ptxc.ir.types import I1, VOID, Type
 from ptxc.ir.values import Block, Const, Inst, Value

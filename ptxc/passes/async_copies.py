@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ptxc.diagnostics import Span
 from ptxc.ir import I1, I8, I32, VOID, Block, Builder, Const, Function, Inst, Module, Type, Value, Variable, ops
-from ptxc.ir.graph import reachable
+from ptxc.ir.analysis.cfg import reachable
 from ptxc.ir.ops import Access, Branch
 from ptxc.ir.rewrite import rewrite
 from ptxc.ir.types import integer, vector

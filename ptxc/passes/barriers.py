@@ -1,4 +1,4 @@
-"""Block-wide barriers to `s_barrier`. `ptxc.passes.scheduling` has dealt with those that it cannot serve.
+"""Block-wide barriers to `s_barrier`. `ptxc.passes.independent_threads` has dealt with those that it cannot serve.
 
 Barrier numbers make no difference here: a barrier that takes the whole block cannot overlap with another.
 """

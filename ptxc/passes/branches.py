@@ -8,7 +8,7 @@ into the comparisons, where it is free.
 from __future__ import annotations
 
 from ptxc.ir import I1, Builder, Function, Inst, Module, Value, ops
-from ptxc.ir.graph import block_order
+from ptxc.ir.analysis.cfg import block_order
 from ptxc.options import Options
 from ptxc.targets import Target
 

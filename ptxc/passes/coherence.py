@@ -8,10 +8,10 @@ something that LLVM takes to write all memory, and `__restrict__` is dropped fro
 from __future__ import annotations
 
 from ptxc.ir import VOID, Builder, Function, Inst, Module, Space, Value, ops
-from ptxc.ir.references import References
+from ptxc.ir.analysis.alias import Origin, origin
+from ptxc.ir.analysis.references import References
 from ptxc.ir.rewrite import rewrite
 from ptxc.options import Options
-from ptxc.passes.scheduling.addresses import Origin, origin
 from ptxc.targets import Target
 
 _ORDERED = (ops.FENCE, ops.ORDERED_LOAD, ops.ATOMIC)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 
 from ptxc.ir import F32, I1, I32, Builder, Const, Function, Inst, Module, Value, floats, ops
-from ptxc.ir.graph import reachable
+from ptxc.ir.analysis.cfg import reachable
 from ptxc.ir.ops import Branch
 from ptxc.ir.rewrite import rewrite
 from ptxc.options import Options

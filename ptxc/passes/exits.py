@@ -7,7 +7,7 @@ exit returns a flag beside its result, and its callers return at once when the f
 from __future__ import annotations
 
 from ptxc.ir import I1, VOID, Builder, Const, Function, Inst, Module, Type, Value, ops
-from ptxc.ir.references import References
+from ptxc.ir.analysis.references import References
 from ptxc.ir.rewrite import rewrite
 from ptxc.ir.types import struct
 from ptxc.options import Options

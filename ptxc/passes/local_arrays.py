@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from ptxc.ir import I8, I32, I64, Builder, Const, Function, Inst, Module, Space, Type, Value, ops
-from ptxc.ir.graph import reachable
+from ptxc.ir.analysis.cfg import reachable
 from ptxc.ir.ops import Access
 from ptxc.ir.rewrite import rewrite
 from ptxc.ir.types import integer, pointer, vector

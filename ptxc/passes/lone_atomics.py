@@ -10,7 +10,7 @@ from __future__ import annotations
 import functools
 
 from ptxc.ir import I32, Block, Builder, Const, Function, Inst, Module, Space, Value, ops
-from ptxc.ir.graph import Dominators, block_successors
+from ptxc.ir.analysis.cfg import Dominators, block_successors
 from ptxc.ir.rewrite import rewrite
 from ptxc.ir.types import integer
 from ptxc.options import Options

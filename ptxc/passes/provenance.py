@@ -10,7 +10,7 @@ import enum
 from collections.abc import Sequence
 
 from ptxc.ir import Const, Function, Inst, Space, Value, ops
-from ptxc.ir.graph import block_order, reachable
+from ptxc.ir.analysis.cfg import block_order, reachable
 
 
 class Role(enum.Enum):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.catalog import target as codes
 from ptxc.ir import Function, Global, Module, Space, Value
-from ptxc.ir.references import References
+from ptxc.ir.analysis.references import References
 from ptxc.options import Options
 from ptxc.targets import Target
 

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from ptxc.ir import I16, I32, I64, VOID, Builder, Const, Function, Global, Inst, Module, Space, Type, Value, ops
+from ptxc.ir.analysis.references import References
 from ptxc.ir.ops import Access
-from ptxc.ir.references import References
 from ptxc.ir.rewrite import rewrite
 from ptxc.ir.types import pointer
 from ptxc.options import Options

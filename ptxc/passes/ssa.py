@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from ptxc.ir import Block, Const, Function, Inst, Module, Value, Variable, ops
-from ptxc.ir.graph import Dominators, reachable
+from ptxc.ir.analysis.cfg import Dominators, reachable
 from ptxc.options import Options
 from ptxc.targets import Target
 

@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ptxc.ir import BF16, F16, F32, I32, Builder, Const, Function, Inst, Module, Space, Value, floats, ops
-from ptxc.ir.graph import reachable
-from ptxc.ir.references import References
+from ptxc.ir.analysis.cfg import reachable
+from ptxc.ir.analysis.references import References
 from ptxc.ir.rewrite import rewrite
 from ptxc.ir.values import float_value
 from ptxc.options import Options

@@ -11,14 +11,14 @@ from typing import NamedTuple
 from ptxc.porting import libraries
 from ptxc.porting.archives import Unpacker
 from ptxc.porting.build_flags import BuildFlags
+from ptxc.porting.compile_check import judge
 from ptxc.porting.discovery import Discovery
 from ptxc.porting.examine import examine
 from ptxc.porting.findings import CUDA_LIBRARY, CUDA_REQUIREMENT, CUDA_WHEEL, NOT_COMPILED, Finding, Skipped, bad_input
-from ptxc.porting.judge import judge
 from ptxc.porting.planning import Planner
 from ptxc.porting.report import Kernel, Readiness, Report
+from ptxc.porting.rocm_variants import excused, rocm_twins
 from ptxc.porting.scan import ENVIRONMENT_KINDS, Scan
-from ptxc.porting.twins import excused, rocm_twins
 from ptxc.porting.units import Flags, Outcome, Unit, Verdict
 from ptxc.porting.workers import Failure, Pool
 from ptxc.reports.progress import ShowProgress

@@ -10,15 +10,15 @@ import tempfile
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from ptxc.amdgpu.code_object import CodeObject
 from ptxc.diagnostics import Diagnostic, Source
 from ptxc.diagnostics.catalog import porting, ptx
 from ptxc.errors import CompileError
-from ptxc.porting import fatbin
+from ptxc.objects import fatbin
+from ptxc.objects.code_object import CodeObject
 from ptxc.porting.c_source import PYTORCH_HEADERS
 from ptxc.porting.findings import listed
 from ptxc.porting.units import Part, Unit
-from ptxc.source_text import read_quietly
+from ptxc.support.source_text import read_quietly
 
 _STRING = "<string>"
 
@@ -61,7 +61,7 @@ def bare_name(name: str) -> str:
 
 def _without_host_headers(unit: Unit, arch: str, missing: Diagnostic) -> Attempt:
     """A kernel that needs nothing from `cudnn.h` or `torch/extension.h` compiles with empty files in their place."""
-    from ptxc.cuda.messages import INCLUDE_FOLDER
+    from ptxc.cuda import INCLUDE_FOLDER
 
     headers = [name for name in unit.host_headers if not os.path.exists(os.path.join(INCLUDE_FOLDER, name))]
     with tempfile.TemporaryDirectory() as folder:

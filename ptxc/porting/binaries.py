@@ -9,8 +9,9 @@ import re
 from collections.abc import Iterator
 
 from ptxc.errors import CompileError
-from ptxc.porting import elf, fatbin, libraries
-from ptxc.porting.elf import Bytes
+from ptxc.objects import fatbin, host_elf
+from ptxc.objects.host_elf import Bytes
+from ptxc.porting import libraries
 from ptxc.porting.findings import Finding, Skipped, bad_input
 from ptxc.porting.scan import Scan
 from ptxc.porting.units import Declared, Part, Unit
@@ -22,7 +23,7 @@ def scan_binary(path: str) -> Scan:
     scan = Scan(path, "binary")
     # Mapped, so that a library of gigabytes costs no memory.
     with open(path, "rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as data:
-        if elf.machine(data) == elf.AMD_MACHINE:
+        if host_elf.machine(data) == host_elf.AMD_MACHINE:
             return Scan(path, None, skipped=[Skipped(path, "already an AMD code object")])
         try:
             containers = fatbin.containers(data, path)
@@ -92,10 +93,10 @@ def _library_uses(data: Bytes) -> Iterator[libraries.Use]:
         yield libraries.Use(libraries.RUNTIME, "kernel launches")
 
 
-def _elf_parts(data: Bytes) -> Iterator[elf.Contents]:
-    if data[:4] == elf.MAGIC and elf.machine(data) != elf.NVIDIA_MACHINE:
-        yield elf.read(data)
+def _elf_parts(data: Bytes) -> Iterator[host_elf.Contents]:
+    if data[:4] == host_elf.MAGIC and host_elf.machine(data) != host_elf.NVIDIA_MACHINE:
+        yield host_elf.read(data)
     elif data[:8] == fatbin.ARCHIVE_MAGIC:
         for member in fatbin.archive_members(data):
             with contextlib.suppress(ValueError):  # the index and the table of names are members too
-                yield elf.read(data[member.start : member.stop])
+                yield host_elf.read(data[member.start : member.stop])

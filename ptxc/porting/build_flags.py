@@ -13,7 +13,7 @@ from ptxc.porting.discovery import repository_of
 from ptxc.porting.findings import Finding, bad_input
 from ptxc.porting.makefile import Makefile
 from ptxc.porting.units import Flags
-from ptxc.source_text import read_quietly
+from ptxc.support.source_text import read_quietly
 
 _DATABASE = "compile_commands.json"
 _BUILD_FOLDERS = ("", "build*", "build*/*", "cmake-build-*", "out", "out/build/*")

@@ -16,7 +16,7 @@ from ptxc.errors import UsageError
 from ptxc.porting.archives import Unpacker, is_archive
 from ptxc.porting.examine import kind_of
 from ptxc.porting.findings import Finding, Skipped, bad_input, unreadable
-from ptxc.source_text import read_quietly
+from ptxc.support.source_text import read_quietly
 
 _NEVER_SOURCE = {".git", ".hg", ".svn", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis"}
 _VENDORED = re.compile(

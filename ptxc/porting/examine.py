@@ -7,7 +7,8 @@ import re
 from collections.abc import Callable
 
 from ptxc.errors import CompileError
-from ptxc.porting import fatbin, manifests
+from ptxc.objects import fatbin
+from ptxc.porting import manifests
 from ptxc.porting.binaries import scan_binary
 from ptxc.porting.c_source import scan_c, without_comments
 from ptxc.porting.findings import Skipped, bad_input, unreadable
@@ -15,7 +16,7 @@ from ptxc.porting.python_source import scan_python
 from ptxc.porting.scan import Scan, Text
 from ptxc.porting.scripts import scan_script
 from ptxc.porting.units import Declared, Part, Unit
-from ptxc.source_text import decode
+from ptxc.support.source_text import decode
 
 HEAD_BYTES = 4096
 MAX_TEXT_BYTES = 32 * 2**20

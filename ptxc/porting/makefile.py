@@ -9,7 +9,7 @@ import os
 import re
 from typing import NamedTuple
 
-from ptxc.source_text import read_quietly
+from ptxc.support.source_text import read_quietly
 
 _ASSIGNMENT = re.compile(r"(?:(?:export|override)\s+)*([\w.-]+)\s*(::?=|\?=|\+=|=)\s*(.*)")
 _CONDITIONAL = re.compile(r"(else\s+)?(ifeq|ifneq|ifdef|ifndef)\b\s*(.*)")

@@ -5,8 +5,8 @@ from __future__ import annotations
 import ast
 import re
 
+from ptxc.objects.fatbin import kernels_in_ptx
 from ptxc.porting.c_source import declared_kernels, without_comments
-from ptxc.porting.fatbin import kernels_in_ptx
 from ptxc.porting.findings import NOT_COMPILED, Finding, listed
 from ptxc.porting.python_strings import UNKNOWN, String, whole_strings
 from ptxc.porting.scan import Scan, Text

@@ -23,7 +23,7 @@ from ptxc.porting.findings import (
     listed,
     place,
 )
-from ptxc.porting.twins import excused
+from ptxc.porting.rocm_variants import excused
 from ptxc.porting.units import Verdict
 
 DISCLAIMER = "A kernel that compiles has not been run: no result was computed or compared."

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from ptxc.diagnostics import Diagnostic
-from ptxc.porting.fatbin import Container
+from ptxc.objects.fatbin import Container
 from ptxc.porting.findings import Finding
 
 Status = Literal["compiles", "caveats", "blocked"]

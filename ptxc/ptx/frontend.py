@@ -21,7 +21,7 @@ from ptxc.ptx.initialisers import Initialiser, sized
 from ptxc.ptx.names import Callee, Meaning, Storage
 from ptxc.ptx.routines import declare_routine, lower_routine
 from ptxc.ptx.units import Named, Unit, is_definition
-from ptxc.selection import select_kernels
+from ptxc.symbols.selection import select_kernels
 
 _LIBRARY = os.path.join(os.path.dirname(__file__), "library")
 _REFUSED_CALLS = (
@@ -73,7 +73,7 @@ def _is_exported(item: Named) -> bool:
 
 def _may_repeat(item: Named) -> bool:
     """Weak definitions may, and so may a C++ template's instances, which nvcc does not mark weak."""
-    from ptxc.demangle import source_name
+    from ptxc.symbols.demangle import source_name
 
     return "visible" not in item.qualifiers or "<" in source_name(item.name)
 
@@ -248,7 +248,7 @@ class _Linker:
 
 
 def _unresolved(item: Named) -> CompileError:
-    from ptxc.demangle import source_name
+    from ptxc.symbols.demangle import source_name
 
     for pattern, code, subject in _REFUSED_CALLS if isinstance(item, syntax.Routine) else ():
         if re.fullmatch(pattern, item.name):

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from ptxc.amdgpu.contents import KernelInfo, Parameter
 from ptxc.errors import UsageError
+from ptxc.objects.contents import KernelInfo, Parameter
 from ptxc.runtime.array import DeviceArray
 from ptxc.runtime.host_data import element_type, host_array, is_on_gpu
 from ptxc.runtime.interop import borrow

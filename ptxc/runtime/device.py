@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike
 
-from ptxc.amdgpu.bundle import read_code_objects
-from ptxc.amdgpu.code_object import CodeObject
-from ptxc.amdgpu.contents import Contents
 from ptxc.errors import DeviceError, UsageError
+from ptxc.objects.bundle import read_code_objects
+from ptxc.objects.code_object import CodeObject
+from ptxc.objects.contents import Contents
 from ptxc.runtime.array import Allocation, DeviceArray
 from ptxc.runtime.backend import Backend, DeviceInfo
-from ptxc.runtime.guard import Guard
+from ptxc.runtime.backend_lock import Guard
 from ptxc.runtime.host_data import array_layout, host_array
 from ptxc.runtime.interop import borrow
 from ptxc.runtime.messages import Messages

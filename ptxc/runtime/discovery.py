@@ -30,7 +30,7 @@ def open_device(name: str | DeviceInfo | None = None, **options: Any) -> Device:
     name = default_device_name() if name is None else name.id if isinstance(name, DeviceInfo) else name
     kind, _, which = name.partition(":") if isinstance(name, str) else ("", "", "")
     if kind == "sim" and which:
-        from ptxc.runtime.sim.device import SimDevice
+        from ptxc.runtime.simulated import SimDevice
 
         return _open(SimDevice, _architecture(which), name, options)
     if kind not in ("hip", "cuda") or not (which.isdecimal() or name == kind) or len(which) > 9:

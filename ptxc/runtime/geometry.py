@@ -11,8 +11,8 @@ import operator
 from collections.abc import Sequence
 from typing import Any
 
-from ptxc.amdgpu.contents import KernelInfo
 from ptxc.errors import UsageError
+from ptxc.objects.contents import KernelInfo
 from ptxc.runtime.backend import DeviceInfo, Dim3
 from ptxc.targets import LARGEST_DYNAMIC_STACK, MAX_BLOCK_THREADS
 

@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from ptxc.amdgpu.contents import Contents, KernelInfo, VariableInfo
 from ptxc.errors import DeviceError, UsageError
+from ptxc.objects.contents import Contents, KernelInfo, VariableInfo
 from ptxc.runtime.arguments import check_count, pack_arguments
 from ptxc.runtime.array import DeviceArray
 from ptxc.runtime.backend import Backend, Handle, SynchronousBackend

@@ -18,7 +18,7 @@ from support.ptx import ARCHS, kernel, launch
 
 import ptxc
 from ptxc import api
-from ptxc.inputs import Inputs
+from ptxc.driver.inputs import Inputs
 
 CASES = sorted(Path(__file__).with_name("cases").iterdir())
 DIRECTIVE = re.compile(r"^// (check|expect)(?:-(not|\d+))?(?: (gfx\w+))?: (.+)$", re.MULTILINE)

@@ -26,7 +26,7 @@ from ptxc import api
 from ptxc.amdgpu.link import Linker
 from ptxc.amdgpu.relocatable import Relocatable, merged
 from ptxc.amdgpu.worker_pool import LlvmFailure, Requests
-from ptxc.runtime.sim.hazards import static as hazards
+from ptxc.sim.hazards import static as hazards
 from ptxc.targets import find_target
 
 FILES = sorted(Path(__file__).with_name("workarounds").glob("*.ll"))

@@ -218,7 +218,7 @@ def test_linked_files_share_what_is_external_and_keep_what_is_static(tmp_path):
 
 def test_a_kernel_holds_only_the_library_code_that_it_calls():
     from ptxc import api
-    from ptxc.cuda import clang
+    from ptxc.cuda.clang import frontend as clang
     from ptxc.diagnostics import Source
 
     def ptx_of(expression):

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ptxc.demangle import find_symbol, parameter_types, source_name
-from ptxc.itanium import read_linkage
+from ptxc.symbols.demangle import find_symbol, parameter_types, source_name
+from ptxc.symbols.itanium import read_linkage
 
 NAMES = {
     "saxpy": "saxpy",

@@ -4,7 +4,7 @@ import pytest
 from support.cuda_sources import compiled, line_of, refusal
 
 import ptxc
-from ptxc.cuda import explosions
+from ptxc.cuda.clang import expansion_limits
 
 each_frontend = pytest.mark.parametrize("frontend", ["clang", "auto"])
 HOST = "int helper(int x) { return x; }\nint total;\n"
@@ -92,10 +92,10 @@ def test_an_unsupported_call_blocks_only_its_own_kernel():
 @pytest.fixture
 def low_limits(monkeypatch):
     """The real limits take a few seconds each to reach."""
-    monkeypatch.setattr(explosions, "_SUSPECT_SECONDS", 0.1)
-    monkeypatch.setattr(explosions, "_PREPROCESSOR_BYTES", 32 << 20)
-    monkeypatch.setattr(explosions, "_MOST_INSTANCES", 500)
-    monkeypatch.setattr(explosions, "_LONGEST_INSTANCE_NAME", 5000)
+    monkeypatch.setattr(expansion_limits, "_SUSPECT_SECONDS", 0.1)
+    monkeypatch.setattr(expansion_limits, "_PREPROCESSOR_BYTES", 32 << 20)
+    monkeypatch.setattr(expansion_limits, "_MOST_INSTANCES", 500)
+    monkeypatch.setattr(expansion_limits, "_LONGEST_INSTANCE_NAME", 5000)
 
 
 DOUBLING_MACROS = "#define M0 1,\n" + "".join(f"#define M{n + 1} M{n} M{n}\n" for n in range(40))
@@ -135,7 +135,7 @@ def test_explosion_meets_the_real_limits(kind, frontend):
 
 
 def test_a_slow_program_is_no_explosion(monkeypatch):
-    monkeypatch.setattr(explosions, "_SUSPECT_SECONDS", 0)
+    monkeypatch.setattr(expansion_limits, "_SUSPECT_SECONDS", 0)
     assert list(compiled(kernel("", "#include <random>")).kernels) == ["_Z1kPi"]
 
 

@@ -7,7 +7,7 @@ import pytest
 from support.cuda_sources import Program, compiled, program, refusal
 
 import ptxc
-from ptxc.cuda import nvcc, nvrtc
+from ptxc.cuda.nvidia import nvcc, nvrtc
 
 needs_nvcc = pytest.mark.skipif(not shutil.which("nvcc"), reason="needs a CUDA toolkit")
 with_toolkit = (needs_nvcc, pytest.mark.sweep)

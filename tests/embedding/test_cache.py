@@ -10,11 +10,11 @@ import pytest
 from support.embedding import needs_linux, run_script, stored, storing
 
 import ptxc
-from ptxc import driver
-from ptxc.cache import key, memory
 from ptxc.cli import run
-from ptxc.files import cache_folder
+from ptxc.driver import pipeline
+from ptxc.driver.cache import key, memory
 from ptxc.options import Options
+from ptxc.support.files import cache_folder
 
 CUDA = '#include "value.h"\nextern "C" __global__ void store(int *out) { *out = VALUE; }\n'
 CHANGED_OPTIONS = {
@@ -44,16 +44,16 @@ def misses(monkeypatch, tmp_path):
     monkeypatch.setenv("PTXC_CACHE", "on")
     monkeypatch.delenv("PTXC_CACHE_SIZE", raising=False)
     # Not PTXC_CACHE_DIR, which would build the precompiled header again for each test.
-    monkeypatch.setattr("ptxc.cache.settings.cache_folder", lambda: str(tmp_path / "cache"))
-    seen, translate = [], driver.translate
-    monkeypatch.setattr(driver, "translate", lambda *arguments: seen.append(1) or translate(*arguments))
+    monkeypatch.setattr("ptxc.driver.cache.settings.cache_folder", lambda: str(tmp_path / "cache"))
+    seen, translate = [], pipeline.translate
+    monkeypatch.setattr(pipeline, "translate", lambda *arguments: seen.append(1) or translate(*arguments))
     return seen
 
 
 @pytest.fixture
 def no_compiler(monkeypatch, misses):
     """For tests that only count misses."""
-    monkeypatch.setattr(driver, "translate", lambda *arguments: misses.append(1) or b"code")
+    monkeypatch.setattr(pipeline, "translate", lambda *arguments: misses.append(1) or b"code")
 
 
 def build(number=1, **options):
@@ -81,7 +81,8 @@ def test_a_hit_comes_from_memory_or_from_disk(misses):
 def test_a_hit_in_a_fresh_process_loads_no_compiler_and_starts_no_process(tmp_path):
     body = """
         code = build(7)
-        print(sorted({"lark", "llvmlite", "numpy", "subprocess", "ptxc.driver", "ptxc.ir"} & sys.modules.keys()))
+        heavy = {"lark", "llvmlite", "numpy", "subprocess", "ptxc.driver.pipeline", "ptxc.ir"}
+        print(sorted(heavy & sys.modules.keys()))
         code.save("made.hsaco")
     """
     outputs = [run_script(tmp_path, body, PTXC_CACHE_DIR=str(tmp_path / "moved")) for _ in range(2)]
@@ -218,8 +219,8 @@ class TestHeaders:
             return code
 
         write("src/value.h", "#define VALUE 1\n")
-        translate = driver.translate
-        monkeypatch.setattr(driver, "translate", edit_afterwards)
+        translate = pipeline.translate
+        monkeypatch.setattr(pipeline, "translate", edit_afterwards)
         assert (self.value(), self.value()) == (1, 2)
 
     def test_source_that_reads_the_clock_is_not_kept(self, no_compiler):

@@ -10,8 +10,8 @@ import pytest
 from support.embedding import finish, needs_linux, run_script, start_script, stored, storing
 
 import ptxc
-from ptxc.cache import memory
-from ptxc.cache.disk import Disk
+from ptxc.driver.cache import memory
+from ptxc.driver.cache.disk import Disk
 
 BLOCK = 4096
 NOBODY = 65534
@@ -90,7 +90,7 @@ def test_memory_is_bounded_by_count_and_by_size():
 def test_processes_write_read_trim_and_clear_at_once(tmp_path):
     body = """
         import hashlib, random, shutil
-        from ptxc.cache.disk import Disk
+        from ptxc.driver.cache.disk import Disk
         disk, hits = Disk("cache", 40 * 4096), 0
         sys.stdin.readline()
         for turn in range(1000):
@@ -131,7 +131,7 @@ def test_a_full_disk(folder, tmp_path):
     (folder / "ledger").unlink()
     fills_up_in_mid_entry = f"""
         import resource
-        from ptxc.cache.disk import Disk
+        from ptxc.driver.cache.disk import Disk
         resource.setrlimit(resource.RLIMIT_FSIZE, (1000, 1000))
         Disk({str(folder)!r}, 2**20).put("0" * 64, bytes(5000))
     """
@@ -166,5 +166,5 @@ def test_a_read_only_folder_still_gives_hits(monkeypatch, tmp_path):
 def test_a_folder_that_cannot_be_made_leaves_the_memory_cache(folder, monkeypatch):
     Path(folder.parent).write_text("a file is in the way")
     expected = build(1)
-    monkeypatch.delattr("ptxc.driver.translate")
+    monkeypatch.delattr("ptxc.driver.pipeline.translate")
     assert stored(ptxc.compile(storing(1), arch="gfx1200")) == stored(expected) == 1

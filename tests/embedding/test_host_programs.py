@@ -99,7 +99,7 @@ def test_without_a_usable_temporary_folder(monkeypatch, tmp_path):
     worker_pool.stop_workers()
     monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "gone"))
     assert "saxpy" in ptxc.compile_file(EXAMPLES / "saxpy.cu", arch="gfx1200", frontend="clang").kernels
-    monkeypatch.setattr("ptxc.processes._IN_MEMORY", str(tmp_path / "gone too"))
+    monkeypatch.setattr("ptxc.support.processes._IN_MEMORY", str(tmp_path / "gone too"))
     worker_pool.stop_workers()  # a running one needs no file, and neither does the linker
     with pytest.raises(ptxc.ToolchainError, match="TMPDIR chooses another"):
         build(1)

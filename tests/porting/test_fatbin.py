@@ -7,7 +7,7 @@ import pytest
 from support.porting import DATA, HEADER, container, host_object, image, kernel, static_archive
 
 import ptxc
-from ptxc.porting.fatbin import embedded_ptx, is_binary, kernels_in_ptx
+from ptxc.objects.fatbin import embedded_ptx, is_binary, kernels_in_ptx
 
 ONE, TWO = HEADER + kernel("one"), HEADER + kernel("two")
 NO_PTX = (DATA / "cuda13-no-ptx.fatbin").read_bytes()
@@ -133,7 +133,10 @@ def test_a_bomb_is_not_unpacked(compression):
 
 
 def test_importing_the_reader_loads_little():
-    program = "import sys, ptxc.porting.fatbin; print(*sys.modules)"
+    program = "import sys, ptxc.objects.fatbin; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
-    assert {name for name in loaded if "porting." in name} == {"ptxc.porting.elf", "ptxc.porting.fatbin"}
+    assert not [name for name in loaded if "porting" in name]
+        "ptxc.objects.host_elf",
+        "ptxc.objects.fatbin",
+    }
     assert not {"elftools", "zstandard", "lz4"} & set(loaded)

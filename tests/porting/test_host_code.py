@@ -6,7 +6,7 @@ import pytest
 from support.porting import HEADER, container, found, host_object, image, kernel, scan
 
 from ptxc.porting import libraries
-from ptxc.toolchain import linker_command
+from ptxc.support.toolchain import linker_command
 
 RUNTIME = "the CUDA runtime API"
 

@@ -7,7 +7,7 @@ import pytest
 from support.ptx import HEADER, kernel, refusals, run
 
 import ptxc
-from ptxc import source_text
+from ptxc.support import source_text
 
 CLEAN = kernel("// café\nadd.u32 %x, %x, 1;")
 SAVED = {

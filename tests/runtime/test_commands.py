@@ -188,7 +188,7 @@ class TestDoctor:
         assert [tool["name"] for tool in report["tools"] if tool["required"] and not tool["found"]] == ["linker"]
 
     def test_a_wrong_result_fails_the_self_test(self, ptxc_command, monkeypatch):
-        monkeypatch.setattr("ptxc.runtime.sim.device.SimBackend.launch", lambda *arguments: None)
+        monkeypatch.setattr("ptxc.runtime.simulated.SimBackend.launch", lambda *arguments: None)
         monkeypatch.setattr("ptxc.cli.doctor.survey_tools", list)
         status, output, _ = ptxc_command("doctor --self-test")
         assert (status, "results are wrong" in output) == (1, True)

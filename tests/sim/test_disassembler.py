@@ -8,7 +8,7 @@ import pytest
 from support.clang_kernels import Loaded, build
 
 import ptxc
-from ptxc.amdgpu.disassembler import disassemble_text
+from ptxc.objects.disassembler import disassemble_text
 
 OBJDUMP = shutil.which("llvm-objdump-22")
 

@@ -5,7 +5,7 @@ import pytest
 from support.clang_kernels import KERNELS, Loaded
 
 import ptxc
-from ptxc.runtime.sim.faults import KernelFault
+from ptxc.sim.faults import KernelFault
 
 SOURCE = "mistakes.cpp"
 

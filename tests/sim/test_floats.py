@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 from support.float_samples import differences, samples
 
-from ptxc.runtime.sim import floats
-from ptxc.runtime.sim.isa import division
+from ptxc.sim import floats
+from ptxc.sim.isa import division
 
 ROUNDINGS = {floats.NEAREST: round, floats.UP: math.ceil, floats.DOWN: math.floor, floats.TOWARD_ZERO: math.trunc}
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")

@@ -14,9 +14,9 @@ import pytest
 from support.clang_kernels import KERNELS, build
 from support.waits import FAMILIES, fault_of, load
 
-from ptxc.amdgpu import elf
-from ptxc.runtime.sim.faults import KernelFault
-from ptxc.runtime.sim.hazards.static import check
+from ptxc.objects import elf
+from ptxc.sim.faults import KernelFault
+from ptxc.sim.hazards.static import check
 from ptxc.targets import find_target
 
 KERNEL = """

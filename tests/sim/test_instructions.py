@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from support.clang_kernels import KERNELS, Loaded
 
-from ptxc.runtime.sim.faults import KernelFault
+from ptxc.sim.faults import KernelFault
 
 FILL = 0xAAAA_BBBB
 NAN, SIGNALLING, DENORMAL = 0x7FC0_0000, 0x7F80_0001, 0x0000_0100

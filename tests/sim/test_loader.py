@@ -7,8 +7,8 @@ import pytest
 from support.clang_kernels import Loaded, build
 
 import ptxc
-from ptxc.amdgpu import elf
-from ptxc.runtime.sim.faults import KernelFault
+from ptxc.objects import elf
+from ptxc.sim.faults import KernelFault
 
 ARCH = "gfx942"
 

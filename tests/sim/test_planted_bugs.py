@@ -5,7 +5,7 @@ import pytest
 from support.clang_kernels import Loaded
 from support.host_comparison import SOURCE, needs_elf_host, wrong_cases
 
-from ptxc.runtime.sim import floats, isa, program
+from ptxc.sim import floats, isa, program
 
 pytestmark = needs_elf_host
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from support.clang_kernels import KERNELS, Loaded
 
-from ptxc.runtime.sim.faults import KernelFault
+from ptxc.sim.faults import KernelFault
 from ptxc.targets import find_target
 
 SOURCE = "counted.cpp"

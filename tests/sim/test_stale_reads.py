@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from support.clang_kernels import KERNELS, Loaded, build
 
-from ptxc.amdgpu import elf
-from ptxc.amdgpu.disassembler import Disassembler
-from ptxc.runtime.sim.device import SimDevice
-from ptxc.runtime.sim.faults import KernelFault
-from ptxc.runtime.sim.lines import LineTable
+from ptxc.objects import elf
+from ptxc.objects.disassembler import Disassembler
+from ptxc.runtime.simulated import SimDevice
+from ptxc.sim.faults import KernelFault
+from ptxc.sim.lines import LineTable
 from ptxc.targets import find_target
 
 SOURCE = "messages.cpp"

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ptxc import toolchain
-from ptxc.runtime.sim.device import SimDevice
+from ptxc.runtime.simulated import SimDevice
+from ptxc.support import toolchain
 
 KERNELS = Path(__file__).parents[1] / "sim" / "kernels"
 GENERATIONS = ("gfx1030", "gfx1100", "gfx1150", "gfx1200", "gfx90a", "gfx942", "gfx950")

@@ -12,8 +12,8 @@ import numpy as np
 from mpmath import mp, mpf
 
 import ptxc
-from ptxc.runtime.sim import program
-from ptxc.runtime.sim.isa import OPERATIONS
+from ptxc.sim import program
+from ptxc.sim.isa import OPERATIONS
 
 BLOCK = 64
 

@@ -9,7 +9,7 @@ import zstandard
 
 from ptxc.porting.assess import Settings, assess
 from ptxc.porting.examine import examine
-from ptxc.toolchain import clang_command
+from ptxc.support.toolchain import clang_command
 
 DATA = Path(__file__).parents[1] / "porting" / "data"
 HEADER = ".version 8.0\n.target sm_80\n.address_size 64\n"

@@ -7,7 +7,7 @@ import pytest
 
 import ptxc
 from ptxc import api
-from ptxc.inputs import Inputs
+from ptxc.driver.inputs import Inputs
 
 HEADER = ".version 8.5\n.target sm_90\n.address_size 64\n"
 # One of each wave size.

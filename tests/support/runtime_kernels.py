@@ -6,9 +6,9 @@ import tempfile
 from pathlib import Path
 
 import ptxc
-from ptxc import toolchain
-from ptxc.amdgpu.contents import Contents, Names
+from ptxc.objects.contents import Contents, Names
 from ptxc.runtime.backend import DeviceInfo, SynchronousBackend
+from ptxc.support import toolchain
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 HEADER = ".version 7.0\n.target sm_80\n.address_size 64\n"

@@ -18,7 +18,7 @@ from pathlib import Path
 
 import pytest
 
-from ptxc import toolchain
+from ptxc.support import toolchain
 
 HERE = Path(__file__).parent
 needs_stand_in = pytest.mark.skipif(

@@ -14,9 +14,9 @@ import struct
 import sys
 import time
 
-from ptxc.amdgpu.bundle import read_code_objects
 from ptxc.errors import CodeObjectError, DeviceError
-from ptxc.runtime.sim.device import SimBackend
+from ptxc.objects.bundle import read_code_objects
+from ptxc.runtime.simulated import SimBackend
 
 REQUEST = struct.Struct("<48sQQ11Q")
 REPLY = struct.Struct("<4Q")

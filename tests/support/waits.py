@@ -4,11 +4,11 @@ import re
 
 import numpy as np
 
-from ptxc.amdgpu import elf
-from ptxc.amdgpu.disassembler import Disassembler
-from ptxc.runtime.sim.device import SimDevice
-from ptxc.runtime.sim.faults import KernelFault
-from ptxc.runtime.sim.hazards.static import check
+from ptxc.objects import elf
+from ptxc.objects.disassembler import Disassembler
+from ptxc.runtime.simulated import SimDevice
+from ptxc.sim.faults import KernelFault
+from ptxc.sim.hazards.static import check
 from ptxc.targets import TARGETS, find_target
 
 FAMILIES = tuple({target.family: name for name, target in reversed(TARGETS.items())}.values())  # a chip of each

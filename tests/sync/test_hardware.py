@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from support.cuda_sources import program
 
-from ptxc.runtime.sim.hazards import static
+from ptxc.sim.hazards import static
 
 KERNELS = Path(__file__).with_name("kernels")
 ARCHS = ("gfx1030", "gfx1100", "gfx1200", "gfx90a", "gfx942")

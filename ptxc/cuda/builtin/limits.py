@@ -10,8 +10,8 @@ import contextlib
 import sys
 from collections.abc import Iterator
 
-from ptxc.cuda.builtin.tokens import Token
-from ptxc.cuda.builtin.types import Array, FunctionType, Pointer, Reference, Type
+from ptxc.cuda.builtin.parse.tokens import Token
+from ptxc.cuda.builtin.sema.types import Array, FunctionType, Pointer, Reference, Type
 from ptxc.diagnostics import Span
 from ptxc.diagnostics.catalog import inputs
 from ptxc.errors import CompileError, refuse

@@ -12,10 +12,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ptxc.cuda import INCLUDE_FOLDER
 from ptxc.cuda.builtin import limits
+from ptxc.cuda.builtin.parse.tokens import Page, Token, tokenize
 from ptxc.cuda.builtin.refusal import outside
-from ptxc.cuda.builtin.tokens import Page, Token, tokenize
-from ptxc.cuda.compiler import INCLUDE_FOLDER, LANGUAGE, run_clang, user_path
+from ptxc.cuda.clang.compiler import LANGUAGE, run_clang, user_path
 from ptxc.diagnostics import Source, Span
 from ptxc.errors import CompileError
 from ptxc.grammar import remembered

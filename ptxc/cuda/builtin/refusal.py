@@ -9,7 +9,7 @@ from ptxc.diagnostics.catalog import cuda_subset as codes
 from ptxc.diagnostics.catalog import inputs
 
 if TYPE_CHECKING:
-    from ptxc.cuda.builtin.tokens import Token
+    from ptxc.cuda.builtin.parse.tokens import Token
 
 
 class Refusal(Exception):

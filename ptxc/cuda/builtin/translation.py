@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import threading
 
-from ptxc.cuda.builtin import kernels, limits, top_level
-from ptxc.cuda.builtin.library import library, unit_using
-from ptxc.cuda.builtin.linking import Linker
-from ptxc.cuda.builtin.outline import outline
+from ptxc.cuda.builtin import limits
+from ptxc.cuda.builtin.parse.outline import outline
 from ptxc.cuda.builtin.preprocess import Preprocessed, library_options, preprocess
 from ptxc.cuda.builtin.refusal import Refusal, too_deep
+from ptxc.cuda.builtin.sema import kernels, top_level
+from ptxc.cuda.builtin.sema.library import library, unit_using
+from ptxc.cuda.builtin.sema.linking import Linker
 from ptxc.diagnostics import Source
 from ptxc.errors import CompileError
 from ptxc.ir import Module

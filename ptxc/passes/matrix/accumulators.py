@@ -16,7 +16,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ptxc.ir import I1, I32, Block, Builder, Const, Inst, Type, Value, ops
-from ptxc.ir.graph import reachable
+from ptxc.ir.analysis.cfg import reachable
 from ptxc.ir.types import integer
 from ptxc.passes.matrix.convergence import Convergence, WarpConvergence, depends_on_lane, is_same
 from ptxc.passes.matrix.edits import Edits, origin

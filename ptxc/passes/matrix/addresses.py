@@ -11,7 +11,7 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from ptxc.ir import I32, Block, Builder, Const, Inst, Value, ops
-from ptxc.ir.graph import reachable, reverse_postorder
+from ptxc.ir.analysis.cfg import reachable, reverse_postorder
 from ptxc.ir.types import integer
 from ptxc.passes.matrix.convergence import Convergence
 from ptxc.passes.matrix.edits import Edits

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 
 from ptxc.ir import Block, Const, Inst, Space, Value, ops
-from ptxc.ir.graph import reachable
+from ptxc.ir.analysis.cfg import reachable
 from ptxc.passes.matrix.flow import Flow
 
 _UNIFORM_REGISTERS = ("ctaid", "nctaid", "ntid")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ptxc.ir import Block, Builder, Const, Function, Inst, Value, ops
-from ptxc.ir.graph import block_order
+from ptxc.ir.analysis.cfg import block_order
 
 
 class Edits:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from ptxc.ir import Block, Function, ops
-from ptxc.ir.graph import Dominators, block_successors, predecessors, reachable
+from ptxc.ir.analysis.cfg import Dominators, block_successors, predecessors, reachable
 
 _ENDS_THE_LAUNCH = (ops.TRAP, ops.UNREACHABLE)
 

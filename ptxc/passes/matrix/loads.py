@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ptxc.ir import I32, VOID, Block, Builder, Const, Function, Inst, Space, Value, ops
-from ptxc.ir.graph import reachable
+from ptxc.ir.analysis import alias as pointers
+from ptxc.ir.analysis.cfg import reachable
 from ptxc.ir.ops import Access, Effect, Tiles
 from ptxc.ir.rewrite import rewrite
 from ptxc.ir.types import integer, vector
@@ -14,7 +15,6 @@ from ptxc.passes.matrix.addresses import Addresses
 from ptxc.passes.matrix.convergence import Convergence
 from ptxc.passes.matrix.edits import Edits, origin
 from ptxc.passes.matrix.layouts import LaneMover, Layout, Place, Table, shifted
-from ptxc.passes.scheduling import addresses as pointers
 from ptxc.targets import WARP_SIZE
 
 _WIDEST_LOAD = 16

@@ -6,7 +6,7 @@ Triton carries the fragments that it loads ahead as single elements. As pieces t
 from __future__ import annotations
 
 from ptxc.ir import I8, I32, Const, Function, Inst, Value, ops
-from ptxc.ir.graph import reachable
+from ptxc.ir.analysis.cfg import reachable
 from ptxc.passes.matrix.edits import Edits
 
 Byte = tuple[Value, int] | int  # which byte of a value, or a known one

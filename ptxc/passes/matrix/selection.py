@@ -12,7 +12,7 @@ import math
 
 from ptxc.diagnostics import Diagnostic
 from ptxc.ir import Block, Builder, Function, Inst, Value, ops
-from ptxc.ir.graph import block_order
+from ptxc.ir.analysis.cfg import block_order
 from ptxc.options import Options
 from ptxc.passes.dead_code import remove_dead_code
 from ptxc.passes.matrix.convergence import Convergence

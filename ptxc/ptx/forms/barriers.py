@@ -1,4 +1,4 @@
-"""Barriers across a block. `ptxc.passes.scheduling` decides which of them AMD's one barrier can serve."""
+"""Barriers across a block. `ptxc.passes.independent_threads` decides which of them AMD's one barrier can serve."""
 
 from __future__ import annotations
 

@@ -2,7 +2,7 @@
 
 Every change is an atomic addition to the object's 64 bits. The thread whose addition completes the phase starts the
 next with a second one; PTX allows no arrival in between, because nobody can have seen the phase end yet. A thread waits
-in a loop of its own around `test_wait`, which `ptxc.passes.scheduling` treats like any other wait.
+in a loop of its own around `test_wait`, which `ptxc.passes.independent_threads` treats like any other wait.
 """
 
 from __future__ import annotations

@@ -8,8 +8,8 @@ from __future__ import annotations
 import math
 import re
 
-from ptxc.amdgpu.contents import Contents, KernelInfo, Names, Parameter, VariableInfo, guess_source_name
 from ptxc.errors import CodeObjectError
+from ptxc.objects.contents import Contents, KernelInfo, Names, Parameter, VariableInfo, guess_source_name
 from ptxc.targets import MAX_BLOCK_THREADS
 
 _NAME = r"[A-Za-z_$%][\w$]*"

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from ptxc.amdgpu.bundle import is_bundle
-from ptxc.amdgpu.contents import Contents
-from ptxc.amdgpu.elf import MAGIC
+from ptxc.driver.inputs import Inputs
 from ptxc.errors import DeviceError, UsageError
-from ptxc.inputs import Inputs
+from ptxc.objects.bundle import is_bundle
+from ptxc.objects.contents import Contents
+from ptxc.objects.elf import MAGIC
 from ptxc.runtime.cuda.backend import CudaBackend
 from ptxc.runtime.cuda.declarations import read_declarations
 from ptxc.runtime.device import Device

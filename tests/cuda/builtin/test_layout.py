@@ -3,8 +3,8 @@
 import pytest
 from support.cuda_sources import compiled, program
 
-from ptxc.cuda.builtin.layout import Field, Member, lay_out
-from ptxc.cuda.builtin.types import CHAR, INT
+from ptxc.cuda.builtin.sema.layout import Field, Member, lay_out
+from ptxc.cuda.builtin.sema.types import CHAR, INT
 
 # The limit of `#pragma pack`, a type and its initialiser; then its alignment and its bytes.
 RECORDS = [

@@ -3,7 +3,8 @@
 import pytest
 from support.cuda_sources import compiled, line_of, program, refusal
 
-from ptxc.cuda.builtin import functions, limits
+from ptxc.cuda.builtin import limits
+from ptxc.cuda.builtin.sema import functions
 from ptxc.job import Job
 
 

@@ -1,0 +1,126 @@
+"""Runs the bundled clang on one source, under limits of time and memory.
+
+It calls `-cc1`, the compiler proper. The driver above it would search the machine for a CUDA toolkit and a C library.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+
+from ptxc.cuda import INCLUDE_FOLDER
+from ptxc.cuda.clang.expansion_limits import Guard
+from ptxc.cuda.clang.messages import DamagedHeader, crash_error, parse_messages, user_path
+from ptxc.cuda.clang.process import Input, Outcome, encode, execute
+from ptxc.diagnostics import Source
+from ptxc.errors import CompileError
+from ptxc.job import Job
+from ptxc.options import Options
+from ptxc.support import processes
+from ptxc.support.toolchain import zig_folder
+
+__all__ = ["INCLUDE_FOLDER", "LANGUAGE", "run_clang", "user_path"]
+
+PTX_VERSION = ("-target-feature", "+ptx88")
+# Host code is read as it would be on x86-64 Linux, whatever the machine, so that a source means one thing everywhere.
+LANGUAGE = (
+    *("-x", "cuda", "-fcuda-is-device", "-aux-triple", "x86_64-unknown-linux-gnu", "-aux-target-cpu", "x86-64"),
+    *(*PTX_VERSION, "-fgnuc-version=4.2.1", "-fcxx-exceptions", "-fexceptions"),
+    *("-fno-threadsafe-statics", "-fcuda-allow-variadic-functions"),
+)
+_COMMON = (
+    *("-cc1", "-triple", "nvptx64-nvidia-cuda", "-nostdsysteminc", "-nobuiltininc", "-disable-free"),
+    *("-Wno-everything", "-ferror-limit", "20", "-fno-caret-diagnostics", "-fno-diagnostics-show-option"),
+    *("-fno-diagnostics-fixit-info", "-fdiagnostics-print-source-range-info"),
+)
+_SYSTEM_FOLDERS = ("/usr/include",)  # its C library must not come before ours
+_ABOUT_HEADER = re.compile(r"PCH file|AST file|precompiled (?:header|file)")
+_MAKE_WORD = re.compile(r"(?:\\[ #]|[^\s])+")
+
+
+def run_clang(arguments: Sequence[str], source: Source, job: Job) -> str:
+    """What clang writes for this source: PTX, with `-E` the preprocessed text, or with `-emit-llvm` LLVM's.
+
+    The user's files that it included join `job.dependencies`.
+    """
+    action = next((word for word in arguments if word in ("-E", "-emit-llvm")), "-S")
+    command = [*fixed_arguments(job.options), *_user_arguments(job), *(word for word in arguments if word != action)]
+    given = Input(line_directive(source.name) + source.text, source_folder(source))
+    guard = Guard(command, given, source, job, compiles=action != "-E")
+    with processes.scratch_folder() as scratch:
+        output, included = os.path.join(scratch, "output"), os.path.join(scratch, "included")
+        files = ["-dependency-file", included, "-sys-header-deps", "-MT", "output", "-o", output, "-"]
+        outcome = execute([*command, action, *files], given, job, guard.must_stop)
+        if outcome.was_stopped:
+            raise guard.error()
+        if "-include-pch" in arguments and (outcome.status not in (0, 1) or _ABOUT_HEADER.search(outcome.messages)):
+            raise DamagedHeader(outcome.messages)
+        if outcome.status:
+            raise _failure(outcome, source)
+        read = (user_path(name, source) for name in prerequisites(read_output(included)))
+        job.dependencies += [path for path in read if path != source.name and not path.startswith(_own_folders())]
+        return read_output(output)
+
+
+def ptx_from_llvm(llvm: str, arguments: Sequence[str], source: Source, job: Job) -> str:
+    """The rest of a compilation that `-emit-llvm` stopped."""
+    with processes.scratch_folder() as scratch:
+        output = os.path.join(scratch, "output")
+        command = [*_COMMON, *arguments, "-x", "ir", "-disable-llvm-passes", "-S", "-o", output, "-"]
+        outcome = execute(command, Input(llvm), job)
+        if outcome.status:
+            raise _failure(outcome, source)
+        return read_output(output)
+
+
+def _own_folders() -> tuple[str, ...]:
+    return tuple(os.path.join(folder, "") for folder in (os.path.dirname(INCLUDE_FOLDER), zig_folder()))
+
+
+def fixed_arguments(options: Options) -> list[str]:
+    """What every run has in common, whatever the source."""
+    return [
+        *_COMMON,
+        f"-std={options.std.replace('c++', 'gnu++')}",
+        *("-isystem", INCLUDE_FOLDER),
+        *("-D__PTXC__", "-D__CUDACC__", "-U__CUDA_ARCH__"),
+        *(f"-D__CUDA_ARCH__={options.cuda_arch}", f"-D__CUDA_ARCH_LIST__={options.cuda_arch}"),
+        *(["-D__PTXC_FAST_MATH__"] if options.fast_math else []),
+    ]
+
+
+def _user_arguments(job: Job) -> list[str]:
+    arguments = [f"-D{definition}" for definition in job.options.defines if definition]
+    for folder in map(os.path.abspath, job.options.include_dirs):
+        if os.path.exists(os.path.join(folder, "crt", "host_defines.h")):
+            job.log.append(f"ignored -I {folder}: it holds a CUDA toolkit's headers, which only nvcc can read")
+        else:
+            arguments += ["-idirafter" if folder in _SYSTEM_FOLDERS else "-I", folder]
+    return arguments
+
+
+def line_directive(name: str) -> str:
+    escaped = "".join(chr(b) if 32 <= b < 127 and b not in b'"\\?' else f"\\{b:03o}" for b in encode(name))
+    return f'#line 1 "{escaped}"\n'
+
+
+def source_folder(source: Source) -> str | None:
+    """Where the compiler runs, so that text on its standard input finds the headers beside the file."""
+    folder = os.path.dirname(source.name)
+    return folder if os.path.isdir(folder) else None
+
+
+def read_output(path: str) -> str:
+    with open(path, encoding="utf-8", errors="surrogateescape") as file:
+        return file.read()
+
+
+def prerequisites(rule: str) -> list[str]:
+    words = _MAKE_WORD.findall(rule.replace("\\\n", " ").partition(": ")[2])
+    return [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]
+
+
+def _failure(outcome: Outcome, source: Source) -> Exception:
+    diagnostics = parse_messages(outcome.messages, source)
+    return CompileError(diagnostics) if diagnostics else crash_error(outcome.status, outcome.messages, source)

@@ -1,0 +1,1 @@
+"""The user's own nvcc or NVRTC as a front end."""

@@ -1,0 +1,172 @@
+"""The user's own NVIDIA compiler as a front end: nvcc where there is one, or else NVRTC."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from ptxc.cuda.clang.compiler import line_directive, prerequisites, read_output, source_folder
+from ptxc.cuda.clang.messages import parse_messages
+from ptxc.cuda.clang.process import encode
+from ptxc.cuda.nvidia import nvrtc
+from ptxc.diagnostics import Diagnostic, Source
+from ptxc.diagnostics.catalog import cuda
+from ptxc.errors import CompileError, ToolchainError
+from ptxc.job import Job
+from ptxc.support import processes
+
+_TOOLKIT_SETTINGS = ("CUDA_HOME", "CUDA_PATH")
+_USUAL_TOOLKIT = "/usr/local/cuda"
+# NVIDIA's front end writes `file(line): error: text`. The host's preprocessor already writes what clang does.
+_NVIDIA_ERROR = re.compile(r"^(.+?)\((\d+)\): (?:catastrophic )?error(?: #[\w-]+)?: ", re.MULTILINE)
+_NO_FILE = re.compile(
+    r'error: (?:(\S+): No such file or directory|(?:cannot|could not) open source file "(.+?)".*)$', re.MULTILINE
+)
+_NOT_OURS = re.compile(r"(`.+`) is not among ptxc's headers")
+_HOST_CALL = re.compile(r'error: calling a __host__ function\("(.+?)(?:\(.*?)?"\) from .*')
+_HOST_ECHO = re.compile(r'^.*error: identifier ".*" is undefined in device code$', re.MULTILINE)
+
+
+class NvidiaCompiler(NamedTuple):
+    description: str
+    command: tuple[str, ...]  # takes nvcc's arguments
+    toolkit: str
+    relocatable: bool  # other files may call this one's device functions
+
+    def is_library(self, path: str) -> bool:
+        return os.path.realpath(path).startswith((self.toolkit + os.sep, "/usr/include/"))
+
+    def compile_to_ptx(self, source: Source, job: Job) -> str:
+        with processes.scratch_folder() as scratch:
+            copy, output, included = (os.path.join(scratch, name) for name in ("source.cu", "output.ptx", "included"))
+            with open(copy, "wb") as file:
+                file.write(encode(line_directive(source.name) + source.text))
+            files = ["-MD", "-MF", included, "-o", output, copy]
+            status, printed = _run([*self.command, *self._arguments(source, job, scratch), *files], scratch, job)
+            if status:
+                raise self._failure(_without_scratch(printed, scratch), source)
+            read = [os.path.realpath(os.path.join(scratch, name)) for name in prerequisites(read_output(included))]
+            real = filter(os.path.exists, read)  # nvcc lists the names in `#line` too
+            job.dependencies += [path for path in real if os.path.dirname(path) != os.path.realpath(scratch)]
+            return _without_scratch(read_output(output), scratch)
+
+    def _arguments(self, source: Source, job: Job, scratch: str) -> list[str]:
+        options = job.options
+        folders = [source_folder(source) or ".", *options.include_dirs]
+        # nvcc splices its arguments into shell commands, so what the user wrote reaches it only through files.
+        definitions = os.path.join(scratch, "definitions.h")
+        with open(definitions, "wb") as file:
+            file.write(encode("".join(map(_define, ("__PTXC__", *options.defines)))))
+        return [
+            *("-ptx", "-w", "-lineinfo", "--expt-relaxed-constexpr", "--extended-lambda", "-include", definitions),
+            *(f"-arch=compute_{options.cuda_arch // 10}", f"-std={options.std}"),
+            *(["--use_fast_math"] if options.fast_math else []),
+            *([] if options.fmad else ["--fmad=false"]),
+            *(["-rdc=true"] if self.relocatable else []),
+            *(f"-I{_plain_folder(folder, os.path.join(scratch, f'folder{n}'))}" for n, folder in enumerate(folders)),
+        ]
+
+    def _failure(self, printed: str, source: Source) -> Exception:
+        messages = _NVIDIA_ERROR.sub(r"\1:\2: error: ", printed)
+        messages = _NO_FILE.sub(lambda found: f"error: '{found[1] or found[2]}' file not found", messages)
+        messages = _HOST_CALL.sub(r"error: reference to __host__ function '\1'", messages)
+        if "reference to __host__" in messages:
+            messages = _HOST_ECHO.sub("", messages)
+        if diagnostics := [found for found in parse_messages(messages, source) if found.line]:
+            return CompileError(map(self._reworded, diagnostics))
+        return ToolchainError(f"{self.description} failed on {source.name}:\n{printed.strip()[-2000:]}")
+
+    def _reworded(self, found: Diagnostic) -> Diagnostic:
+        """ptxc's own headers play no part here, and `--frontend nvcc` is no advice."""
+        if "nvcc" not in (found.help or ""):
+            return found
+        if missing := _NOT_OURS.fullmatch(found.message):
+            help_text = f"it is not among the headers of {self.description}: name its folder with -I"
+            message = f"cannot find the included file {missing[1]}"
+            return found._replace(code=cuda.MISSING_INCLUDE.id, message=message, help=help_text, unsupported=False)
+        return found._replace(help=None)
+
+
+def find_compiler(*, relocatable: bool = False) -> NvidiaCompiler:
+    """PTXC_NVCC names nvcc, or is `nvrtc`. Otherwise nvcc is looked for on PATH and in the toolkit, then NVRTC."""
+    chosen = os.environ.get("PTXC_NVCC")
+    toolkits = [*filter(None, map(os.environ.get, _TOOLKIT_SETTINGS)), _USUAL_TOOLKIT]
+    if chosen != "nvrtc":
+        candidates = [chosen] if chosen else ["nvcc", *(os.path.join(folder, "bin", "nvcc") for folder in toolkits)]
+        if program := next(filter(None, map(shutil.which, candidates)), None):
+            return NvidiaCompiler(program, (os.path.abspath(program),), _toolkit_of(program), relocatable)
+        if chosen:
+            raise ToolchainError(f"PTXC_NVCC names `{chosen}`, which is not a program")
+    if library := nvrtc.find_library(toolkits):
+        command = (sys.executable, "-I", nvrtc.__file__, library)
+        return NvidiaCompiler(f"NVRTC, {library}", command, _toolkit_of(library), relocatable)
+    raise ToolchainError(
+        "`--frontend nvcc` needs nvcc on PATH, or NVRTC (`pip install nvidia-cuda-nvrtc`); "
+        "the other front ends need neither"
+    )
+
+
+def _toolkit_of(path: str) -> str:
+    return os.path.dirname(os.path.dirname(os.path.realpath(path)))
+
+
+def _define(definition: str) -> str:
+    name, equals, value = definition.partition("\n")[0].partition("=")
+    return f"#define {name} {value if equals else 1}\n\n"
+
+
+def _plain_folder(folder: str, link: str) -> str:
+    """The folder, or a link to it where a shell or nvcc's comma-separated lists would misread its name."""
+    folder = os.path.abspath(folder)
+    if os.name == "nt" or re.fullmatch(r"[\w/.+@-]+", folder):
+        return folder
+    os.symlink(folder, link)
+    return link
+
+
+def _without_scratch(text: str, scratch: str) -> str:
+    """The compiler names files by the links to their folders, and takes the source's name as relative to its own."""
+    for entry in os.scandir(scratch):
+        if entry.is_symlink():
+            text = text.replace(entry.path + os.sep, os.readlink(entry.path) + os.sep)
+    return text.replace(os.path.realpath(scratch) + os.sep, "").replace(scratch + os.sep, "")
+
+
+def _run(command: Sequence[str], scratch: str, job: Job) -> tuple[int, str]:
+    seconds = job.time_left()
+    try:
+        process = processes.start(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            cwd=scratch,
+            env={**os.environ, "TMPDIR": scratch, "LC_ALL": "C"},
+            start_new_session=True,  # nvcc has children, which must end with it
+        )
+    except OSError as error:
+        raise ToolchainError(f"cannot run {command[0]}: {error}") from None
+    with process:
+        try:
+            printed = process.communicate(timeout=seconds)[0]
+        except subprocess.TimeoutExpired:
+            raise job.timed_out() from None
+        finally:
+            if process.returncode is None:
+                _end(process)
+    return process.returncode, printed.decode(errors="replace")
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            os.killpg(process.pid, signal.SIGKILL)
+    process.kill()
+    process.wait()

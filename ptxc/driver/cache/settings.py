@@ -1,0 +1,34 @@
+"""The environment variables that switch the cache off, move it and bound it. They are read at each compilation."""
+
+from __future__ import annotations
+
+import os
+
+from ptxc.errors import UsageError
+from ptxc.support.files import cache_folder
+
+_SWITCH, _SIZE = "PTXC_CACHE", "PTXC_CACHE_SIZE"
+_ON, _OFF = ("", "1", "on", "true", "yes"), ("0", "off", "false", "no")
+_DEFAULT_SIZE = "1G"
+_UNITS = {"K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
+
+
+def is_enabled() -> bool:
+    chosen = os.environ.get(_SWITCH, "").strip().lower()
+    if chosen not in _ON + _OFF:
+        raise UsageError(f"{_SWITCH} is `on` or `off`, not {os.environ[_SWITCH]!r}; PTXC_CACHE_DIR moves the cache")
+    return chosen in _ON
+
+
+def folder() -> str:
+    return os.path.join(cache_folder(), "compiled")
+
+
+def size_limit() -> int:
+    """In bytes, of the compiled code on disk."""
+    chosen = os.environ.get(_SIZE) or _DEFAULT_SIZE
+    text = chosen.strip().upper().removesuffix("B").removesuffix("I")
+    number, unit = (text[:-1], _UNITS[text[-1]]) if text[-1:] in _UNITS else (text, 1)
+    if not number.strip().replace(".", "", 1).isdecimal() or len(number) > 20:
+        raise UsageError(f"{_SIZE} is a size such as 500M or 2G, not {chosen!r}")
+    return int(float(number) * unit)

@@ -1,0 +1,1 @@
+"""Binary formats: AMD code objects and bundles, and NVIDIA's fat binaries."""

@@ -1,0 +1,259 @@
+"""Loops that may wait for another thread's write, and the writes that may end such a wait.
+
+A loop waits if leaving it depends on memory that it reads afresh each time. Loops that are known to end by themselves
+are then taken out: the retry loop around a compare-and-swap, a bounded search, counting up to a limit in memory, and
+drawing work from a counter.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator
+from typing import NamedTuple
+
+from ptxc.ir import Block, Const, Inst, Space, Value, ops
+from ptxc.ir.analysis.alias import Origin
+from ptxc.ir.analysis.cfg import reachable
+from ptxc.passes.independent_threads.branch_conditions import bits_of, tested_by
+from ptxc.passes.independent_threads.flow import Flow, Loop
+from ptxc.passes.independent_threads.sites import Sites, Use
+
+_WRITES = (ops.STORE, ops.ATOMIC)
+
+
+class Wait(NamedTuple):
+    loop: Loop
+    polls: list[Inst]
+    wanders: bool  # it reads other addresses each time, so more likely it searches than waits
+
+
+class _Stores(NamedTuple):
+    """What a load depends on. A debug build has too many local loads and stores to compare each pair."""
+
+    target: Value | str
+
+
+_ALL_STORES, _STORES_TO_ANYWHERE = _Stores("all"), _Stores("unknown")
+
+
+def find_waits(flow: Flow, sites: Sites, barriers: Container[Block]) -> list[Wait]:
+    ordering = {block for block in flow.function.blocks if any(sites.of(inst) & Use.ORDERING for inst in block.insts)}
+    loops = [loop for loop in flow.loop_headed_by.values() if not ordering.isdisjoint(loop.blocks)]
+    resets = functools.cache(lambda: _reset_objects(flow))
+    return [wait for loop in loops if (wait := _LoopStudy(flow, sites, loop, resets).wait(barriers))]
+
+
+def find_signals(flow: Flow, sites: Sites, waits: Iterable[Wait]) -> dict[Block, list[Inst]]:
+    """Any volatile or atomic write counts, as a third thread may pass it on. A plain one must hit what is polled."""
+    function = flow.function
+    polled = {_polled(poll, flow) for wait in waits for poll in wait.polls}
+
+    def is_signal(inst: Inst) -> bool:
+        if inst.op is ops.CALL:
+            return bool(sites.of(inst) & (Use.ORDERING | Use.STORE))
+        if inst.op not in _WRITES or (written := flow.origin(inst.args[0])).space is Space.LOCAL:
+            return False
+        return inst.attrs.ordering != "weak" or any(map(written.may_overlap, polled))
+
+    return {block: found for block in function.blocks if (found := list(filter(is_signal, block.insts)))}
+
+
+def _polled(poll: Inst, flow: Flow) -> Origin:
+    return Origin(Space.GENERIC, None) if poll.op is ops.CALL else flow.origin(poll.args[0])
+
+
+def _counts_up(inst: Inst) -> bool:
+    is_addition = inst.op is ops.ATOMIC and inst.attrs.operation == "add"
+    return is_addition and isinstance(step := inst.args[1], Const) and step.signed > 0
+
+
+def _reset_objects(flow: Flow) -> set[Origin]:
+    writes = (inst for inst in flow.function.insts() if inst.op in _WRITES and not _counts_up(inst))
+    return {_polled(write, flow) for write in writes}
+
+
+class _LoopStudy:
+    def __init__(self, flow: Flow, sites: Sites, loop: Loop, resets: Callable[[], set[Origin]]) -> None:
+        self._resets = resets
+        self._flow = flow
+        self._sites = sites
+        self._loop = loop
+        self._insts = [inst for block in loop.blocks for inst in block.insts]
+        self._inside = set(self._insts)
+        self._latches = [block for block in flow.predecessors[loop.header] if block in loop.blocks]
+        self._rereads_everything = any(inst.op in (ops.FENCE, ops.SLEEP) for inst in self._insts)
+        self._local_stores: dict[_Stores, list[Inst]] = defaultdict(list)
+        for store in (inst for inst in self._insts if inst.op is ops.STORE and self._may_be_local(inst)):
+            objects = _polled(store, flow).objects
+            for group in (_ALL_STORES, *(map(_Stores, objects) if objects else [_STORES_TO_ANYWHERE])):
+                self._local_stores[group].append(store)
+        self._inputs = functools.cache(lambda node: [*self._find_inputs(node)])
+        self._deciders: dict[Block, list[Inst]] = {}
+
+    def wait(self, barriers: Container[Block]) -> Wait | None:
+        exiting = dict.fromkeys(block for block, _ in self._loop.exits())
+        if not exiting:  # a server loop: whatever it polls decides what it does
+            exiting = {block: None for block in self._loop.blocks if len(block.successors) > 1}
+        causes = self._causes(block.insts[-1] for block in exiting if not self._counts_to_a_limit(block))
+        polls = [inst for inst in causes if self._is_poll(inst)]
+        if not polls or not self._can_repeat(barriers):
+            return None
+        wanders = all(poll.op is not ops.CALL and self._changes(self._causes(poll.args[:1])) for poll in polls)
+        if wanders and any(map(self._is_bound, exiting)):
+            return None
+        return Wait(self._loop, polls, wanders)
+
+    def _is_poll(self, inst: Inst) -> bool:
+        if inst.op is ops.CALL:
+            return bool(self._sites.of(inst) & Use.ORDERING)
+        if inst.op is ops.ATOMIC:
+            return not self._draws_from_counter(inst)
+        is_fresh = inst.op is ops.ORDERED_LOAD or (
+            inst.op is ops.LOAD and self._rereads_everything and not inst.attrs.invariant
+        )
+        return is_fresh and _polled(inst, self._flow).space not in (Space.LOCAL, Space.CONST)
+
+    def _draws_from_counter(self, atomic: Inst) -> bool:
+        """Unlike a semaphore, a counter is never set back."""
+        counter = _polled(atomic, self._flow)
+        return _counts_up(atomic) and not any(map(counter.may_overlap, self._resets()))
+
+    def _changes(self, causes: Container[Inst]) -> bool:
+        return any(phi in causes for phi in self._loop.header.phis)
+
+    def _is_bound(self, block: Block) -> bool:
+        causes = self._causes(block.insts[-1:])
+        return self._runs_every_time(block) and self._changes(causes) and not any(map(self._is_poll, causes))
+
+    def _counts_to_a_limit(self, block: Block) -> bool:
+        """As in `for (i = 0; i < *size; i += step)`, which ends even if memory stays as it is."""
+        test, negated = tested_by(block)
+        if test is None or test.op is not ops.ICMP or test.attrs in ("eq", "ne") or not self._runs_every_time(block):
+            return False
+        stays_if_true = (block.successors[0] in self._loop.blocks) ^ negated
+        smaller, limit = test.args if (test.attrs[1] == "l") == stays_if_true else test.args[::-1]
+        return self._only_grows(bits_of(smaller)) and not self._changes(self._causes([limit]))
+
+    def _only_grows(self, value: Value) -> bool:
+        for phi in self._loop.header.phis:
+            grown, *others = set(self._carried(phi))
+            if not others and value in (phi, grown) and isinstance(grown, Inst) and grown.op is ops.ADD:
+                step = grown.args[grown.args[0] is phi]
+                return phi in grown.args and (step.signed > 0 if isinstance(step, Const) else step not in self._inside)
+        return False
+
+    def _carried(self, phi: Inst) -> list[Value]:
+        return [arg for arg, source in zip(phi.args, phi.blocks, strict=True) if source in self._loop.blocks]
+
+    def _runs_every_time(self, block: Block) -> bool:
+        return block is self._loop.header or all(self._flow.dominators.dominates(block, end) for end in self._latches)
+
+    # What a value depends on, within the loop
+
+    def _causes(self, values: Iterable[Value]) -> dict[Inst, None]:
+        roots: list[Inst | _Stores] = [value for value in values if isinstance(value, Inst) and value in self._inside]
+        return {node: None for node in reachable(roots, self._inputs) if isinstance(node, Inst)}
+
+    def _find_inputs(self, inst: Inst | _Stores) -> Iterator[Inst | _Stores]:
+        if isinstance(inst, _Stores):
+            yield from self._local_stores.get(inst, ())
+            return
+        yield from (arg for arg in inst.args if isinstance(arg, Inst) and arg in self._inside)
+        block = self._flow.block_of[inst]
+        if inst.op is ops.PHI:
+            yield from self._branches_choosing(inst, block)
+        elif (inst.op.is_terminator or inst.op is ops.STORE) and not self._runs_every_time(block):
+            yield from self._branches_before(block)
+        if inst.op in (ops.LOAD, ops.ORDERED_LOAD) and self._local_stores and self._may_be_local(inst):
+            objects = _polled(inst, self._flow).objects
+            yield from (_STORES_TO_ANYWHERE, *map(_Stores, objects)) if objects else (_ALL_STORES,)
+
+    def _may_be_local(self, access: Inst) -> bool:
+        return _polled(access, self._flow).space in (Space.LOCAL, Space.GENERIC)
+
+    def _branches_before(self, block: Block) -> list[Inst]:
+        """The terminators from the block's immediate dominator on. They decide whether and how it is reached."""
+        if block not in self._deciders:
+            top, inside = self._flow.dominators.parent[block], self._loop.blocks
+
+            def sources(at: Block) -> Iterable[Block]:
+                return () if at is top else filter(inside.__contains__, self._flow.predecessors[at])
+
+            self._deciders[block] = [source.insts[-1] for source in reachable(sources(block), sources)]
+        return self._deciders[block]
+
+    def _branches_choosing(self, phi: Inst, block: Block) -> list[Inst]:
+        """Those from which more than one of the phi's operands can be reached."""
+        if len(set(self._carried(phi))) < 2:
+            return []
+        sources, inside = self._flow.predecessors, self._loop.blocks
+        branches = self._branches_before(block)
+        between = {self._flow.block_of[branch] for branch in branches}
+        choices: dict[Block, set[Value]] = defaultdict(set)
+        pending = [(source, arg) for arg, source in zip(phi.args, phi.blocks, strict=True) if source in inside]
+        while pending:
+            at, arg = pending.pop()
+            if at in between and arg not in choices[at] and len(choices[at]) < 2:
+                choices[at].add(arg)
+                pending += [(source, arg) for source in (() if at is block else sources[at])]
+        return [branch for branch in branches if len(choices[self._flow.block_of[branch]]) > 1]
+
+    # Progress
+
+    def _can_repeat(self, barriers: Container[Block]) -> bool:
+        """Whether it can go round with no barrier passed, and no other thread's success to show for it."""
+
+        def onward(block: Block) -> Iterator[Block]:
+            lost = self._after_losing_a_race(block)
+            if block not in barriers:
+                yield from (target for target in block.successors if target in self._loop.blocks and target is not lost)
+
+        return self._loop.header in reachable(onward(self._loop.header), onward)
+
+    def _after_losing_a_race(self, block: Block) -> Block | None:
+        """Where the block goes if a compare-and-swap did not find the value that the thread had last seen there."""
+        test, negated = tested_by(block)
+        if test is None or test.op not in (ops.ICMP, ops.FCMP) or test.attrs[-2:] not in ("eq", "ne"):
+            return None
+        for swap, expected in (map(bits_of, test.args), map(bits_of, test.args[::-1])):
+            if not isinstance(swap, Inst) or swap.op is not ops.ATOMIC or swap.attrs.operation != "cas":
+                continue
+            lost: Block = block.successors[test.attrs.endswith("eq") ^ negated]
+            if bits_of(swap.args[1]) is expected and self._is_latest(expected, swap, (block, lost)):
+                return lost
+        return None
+
+    def _is_latest(self, value: Value, swap: Inst, lost: tuple[Block, Block]) -> bool:
+        if not isinstance(value, Inst) or value not in self._inside:
+            return False
+        if value not in self._loop.header.phis:
+            return self._is_read(value)
+        header, inside = self._loop.header, self._loop.blocks
+
+        def onward(block: Block) -> Iterable[Block]:
+            return () if block is header else filter(inside.__contains__, block.successors)
+
+        after_loss = {(block, target) for block in reachable(lost[1:], onward) for target in onward(block)} | {lost}
+        everywhere = {(block, target) for block in inside for target in block.successors}
+        # A turn that tries another word instead may leave the value as it is.
+        values = (self._next_values(value, everywhere) - {value}) | self._next_values(value, after_loss)
+        return all(each is swap or self._is_read(each) for each in values)
+
+    def _next_values(self, phi: Inst, edges: Container[tuple[Block, Block]]) -> set[Value]:
+        """What a phi may become by way of these edges."""
+        block_of = self._flow.block_of
+
+        def operands(join: Inst) -> list[Value]:
+            incoming = zip(join.args, join.blocks, strict=True)
+            return [bits_of(arg) for arg, source in incoming if (source, block_of[join]) in edges]
+
+        def earlier(value: Value) -> list[Value]:
+            is_join = isinstance(value, Inst) and value.op is ops.PHI and block_of[value] is not self._loop.header
+            return operands(value) if isinstance(value, Inst) and is_join and value is not phi else []
+
+        return {value for value in reachable(operands(phi), earlier) if not earlier(value)}
+
+    def _is_read(self, value: Value) -> bool:
+        is_load = isinstance(value, Inst) and value in self._inside and value.op in (ops.LOAD, ops.ORDERED_LOAD)
+        return isinstance(value, Inst) and is_load and not self._may_be_local(value)

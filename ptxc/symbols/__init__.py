@@ -1,0 +1,1 @@
+"""C++ symbol names: demangling them, and choosing kernels by name."""
