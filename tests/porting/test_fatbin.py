@@ -136,7 +136,4 @@ def test_importing_the_reader_loads_little():
     program = "import sys, ptxc.objects.fatbin; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout.split()
     assert not [name for name in loaded if "porting" in name]
-        "ptxc.objects.host_elf",
-        "ptxc.objects.fatbin",
-    }
     assert not {"elftools", "zstandard", "lz4"} & set(loaded)
