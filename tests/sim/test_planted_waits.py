@@ -28,6 +28,9 @@ def survivors(arch):
     if target.generation == 9:
         # Redundant: before it returns, the function waits for a global store, which a barrier here does not need.
         expected.append(("store_and_load", "s_waitcnt vmcnt(0)"))
+    if target.family in ("GCN5.1", "CDNA1"):
+        # Redundant: for these, LLVM waits for everything at a barrier.
+        expected.append(("exchange", "s_waitcnt vmcnt(0)"))
     if target.generation == 12:
         # Redundant: a function waits on every counter, and its caller has only a vector load in flight.
         expected += [("store_and_load", f"s_wait_{kind}cnt 0x0") for kind in ("exp", "sample", "bvh", "km")]

@@ -6,6 +6,11 @@
 #define RELAXED __ATOMIC_RELAXED, DEVICE
 #define FENCE(order, scope) __builtin_amdgcn_fence(__ATOMIC_##order, scope)
 #define BARRIER FENCE(RELEASE, "workgroup"), __builtin_amdgcn_s_barrier(), FENCE(ACQUIRE, "workgroup")
+#ifdef __gfx942__ // LLVM 22 can lose the wait for the write-back
+#define DEVICE_FENCE FENCE(RELEASE, "agent"), __builtin_amdgcn_s_waitcnt(0), FENCE(ACQUIRE, "agent")
+#else
+#define DEVICE_FENCE FENCE(SEQ_CST, "agent")
+#endif
 #define LOAD(place) __scoped_atomic_load_n(place, RELAXED)
 #define ADD(place, value) __scoped_atomic_fetch_add(place, value, RELAXED)
 #define MESSAGE(name) KERNEL name(u32 *out, u32 *data, u32 *flag)
@@ -71,7 +76,7 @@ MESSAGE(by_fence) {
     cached(MINE + 1);
     if (BLOCK == 0) {
         *MINE = out[INDEX] = 7;
-        FENCE(SEQ_CST, "agent"); // release
+        DEVICE_FENCE; // release
         ADD(flag, 1);
     } else {
         while (ADD(flag, data[1]) < BLOCK_SIZE) {}
@@ -98,7 +103,7 @@ MESSAGE(by_coherent_load) {
     cached(MINE + 1);
     if (BLOCK == 0) {
         *MINE = out[INDEX] = 7;
-        FENCE(SEQ_CST, "agent"); // release
+        DEVICE_FENCE; // release
         ADD(flag, 1);
     } else {
         while (ADD(flag, data[1]) < BLOCK_SIZE) {}
@@ -112,7 +117,7 @@ MESSAGE(by_leaders) {
     BARRIER; // before the flag
     if (BLOCK) cached(MINE + 1);
     if (THREAD == 0 && BLOCK == 0) {
-        FENCE(SEQ_CST, "agent"); // release
+        DEVICE_FENCE; // release
         ADD(flag, 1);
     } else if (THREAD == 0) {
         while (!ADD(flag, data[1])) {}
@@ -129,7 +134,7 @@ MESSAGE(by_lock) {
     while (!try_lock(flag)) {}
     FENCE(ACQUIRE, "agent"); // acquire
     *out = cached(out) + 1;
-    FENCE(SEQ_CST, "agent"); // release
+    DEVICE_FENCE; // release
     __scoped_atomic_exchange_n(flag, 0, RELAXED);
 }
 
@@ -137,7 +142,7 @@ template <bool Acquires, bool Peeks> INLINE void last_block(u32 *out, u32 *data,
     u32 blocks = __builtin_amdgcn_grid_size_x() / BLOCK_SIZE;
     if (THREAD) return;
     data[2 * BLOCK] = cached(data + 2 * BLOCK) + 1;
-    FENCE(SEQ_CST, "agent"); // release
+    DEVICE_FENCE; // release
     if (Peeks) cached(data + 1);
     if (__builtin_amdgcn_atomic_inc32(flag, blocks - 1, __ATOMIC_RELAXED, "agent") != blocks - 1) return;
     if (Acquires) FENCE(ACQUIRE, "agent"); // acquire
@@ -231,7 +236,7 @@ KERNEL own_bytes(u8 *bytes, u32 *flag, u32 *out) {
     u8 *mine = bytes + THREAD * 4 + BLOCK;
     for (int round = 0; round < 5; round++) {
         *mine = cached(mine) + 1;
-        FENCE(SEQ_CST, "agent");
+        DEVICE_FENCE;
         cached(mine);
         out[INDEX] = ADD(flag, 1);
     }
