@@ -1,4 +1,4 @@
-"""The benchmark's kernels: every CUDA case of the conformance suite, with its launch and its expected results."""
+"""The benchmark's kernels: the whole CUDA kernels of the conformance suite, with their launches and results."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ _KINDS = {"s": "int", "u": "uint", "f": "float"}
 
 def benchmark_kernels(patterns: Sequence[str] = ()) -> list[Trial]:
     """Patterns narrow the list while tuning. Published figures use none."""
-    folders = sorted({source.parent for source in own_suite().rglob("*.cu")})
+    folders = [own_suite() / name for name in ("kernels", "sync", "tensor")]
     entries = [entry for folder in folders for entry in load_suite(folder).entries]
     recordings = read_recordings(own_suite() / "recordings")
     trials = (plan(entry, recordings) for entry in select(entries, patterns))

@@ -1,4 +1,7 @@
-"""A 32-thread warp inside an AMD wave. A wave of 64 holds two, and each lane sees only its own half."""
+"""A 32-thread warp inside an AMD wave. A wave of 64 holds two, and each lane sees only its own half.
+
+Reading a lane that is not active gives 0, as a lane beyond the block, or one that has exited, does on NVIDIA.
+"""
 
 from __future__ import annotations
 
@@ -67,11 +70,14 @@ class Lanes:
         if sources == list(_LANES):
             return value
         if (control := self._dpp_control(sources)) is not None:
-            shifts = _DPP_ROW_LEFT < control < _DPP_ROW_MIRROR  # a lane with no source then keeps its own value
-            kept, everyone = value if shifts else _i32(0), _i32(0xF)
+            # A shift leaves a lane unwritten both where the row ends and where its source is not active.
+            shifts = _DPP_ROW_LEFT < control < _DPP_ROW_MIRROR
+            stays = sum(1 << lane for lane in _LANES if sources[lane] == lane)
+            kept, everyone = self.b.select(self._among(stays), value, 0) if shifts else _i32(0), _i32(0xF)
             return self.across("update.dpp", kept, value, _i32(control), everyone, everyone, Const(I1, not shifts))
         if self.target.warps_per_wave == 1 and len(set(sources)) == 1:
-            return self.across("readlane", value, _i32(sources[0]))
+            is_active = self.b.icmp("ne", self.b.and_(self.wave_ballot(Const(I1, 1)), 1 << sources[0]), 0)
+            return self.b.select(is_active, self.across("readlane", value, _i32(sources[0])), 0)
         if self.target.row_permutes and sources == [lane ^ _ROW for lane in _LANES]:
             straight = _i32(0x76543210), _i32(0xFEDCBA98)
             return self.across("permlanex16", value, value, *straight, Const(I1, 0), Const(I1, 1))
@@ -79,6 +85,10 @@ class Lanes:
         if sources == [(lane & varying) ^ flipped for lane in _LANES]:
             return self.across("ds.swizzle", value, _i32(varying | flipped << 10))
         return None
+
+    def _among(self, warp_mask: int) -> Value:
+        wave_mask = sum(warp_mask << WARP_SIZE * warp for warp in range(self.target.warps_per_wave))
+        return self.b.intrinsic("amdgcn.inverse.ballot", I1, Const(self.mask_type, wave_mask), op=ops.WAVE_INTRINSIC)
 
     def _dpp_control(self, sources: list[int]) -> int | None:
         first = sources[0]

@@ -68,6 +68,7 @@ def test_nvidia_agrees_with_the_references():
 def test_everything_that_the_recording_gpu_runs_is_recorded():
     """Only an NVIDIA GPU can mend this, so it must not hold up a new case that has a reference."""
     runnable = [trial for trial in own_trials() if required_gpu(trial.program) <= RECORDED_ON]
+    runnable = [trial for trial in runnable if family_of(trial.name) != "idioms"]  # their references are recordings
     outputs = {(trial.name, check.label, check.against) for trial in runnable for check in trial.checks}
     assert sorted(output[:2] for output in outputs if (*output[:2], "recording") not in outputs) == []
 

@@ -1,0 +1,45 @@
+"""The suite's idioms give NVIDIA's results through every front end, on both wave sizes."""
+
+import shutil
+import zlib
+
+import pytest
+
+from ptxc.conformance.execution import Setup, attempt
+from ptxc.conformance.planning import plan
+from ptxc.conformance.recordings import Recordings
+from ptxc.conformance.results import PASSED
+from ptxc.conformance.suite import load_suite, own_suite
+
+IDIOMS = {entry.case.name: entry for entry in load_suite(own_suite() / "idioms").entries}
+FRONT_ENDS = ("auto", "clang", "nvcc")
+ARCHS = ("gfx1200", "gfx942", "gfx1100", "gfx90a", "gfx1030", "gfx950")
+
+
+def check(name, frontend, arch):
+    result = attempt(Setup(f"sim:{arch}", {}, {"frontend": frontend}), plan(IDIOMS[name], Recordings())).result
+    assert result.outcome == PASSED, f"{frontend}, {arch}: {result.line()}"
+
+
+@pytest.mark.parametrize("name", IDIOMS)
+def test_an_idiom_passes(name, monkeypatch):
+    """Once on each wave size: by default, and through one of the other front ends. Its name decides which is which."""
+    monkeypatch.setenv("PTXC_NVCC", "nvrtc")
+    turn = zlib.crc32(name.encode())
+    is_plain = "#include" not in IDIOMS[name].case.source.read_text()  # NVRTC comes without NVIDIA's headers
+    check(name, "auto", ARCHS[turn % 2])
+    check(name, "nvcc" if turn & 2 and is_plain else "clang", ARCHS[1 - turn % 2])
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("frontend", FRONT_ENDS)
+@pytest.mark.parametrize("name", IDIOMS)
+def test_an_idiom_passes_everywhere(name, frontend):
+    if frontend == "nvcc" and not shutil.which("nvcc"):
+        pytest.skip("needs a CUDA toolkit")
+    for arch in ARCHS:
+        check(name, frontend, arch)
+
+
+def test_each_recording_has_its_source():
+    assert {file.stem for file in (own_suite() / "idioms").glob("*.npy")} == set(IDIOMS)
