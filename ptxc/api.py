@@ -6,10 +6,11 @@ from typing import Any, TypedDict, Unpack
 
 from ptxc.driver.cache import cached
 from ptxc.driver.inputs import Inputs
-from ptxc.errors import UsageError
+from ptxc.errors import NoDeviceError, UsageError
 from ptxc.job import Job, default_jobs
 from ptxc.objects.code_object import CodeObject
-from ptxc.option_checks import checked_options
+from ptxc.options import checked_options
+from ptxc.targets import NATIVE, find_target
 
 Path = str | os.PathLike[str]
 
@@ -41,7 +42,7 @@ class CompileOptions(TypedDict, total=False):
 def compile(
     source: str | bytes, *, arch: str | None = None, name: str = "<source>", **options: Unpack[CompileOptions]
 ) -> CodeObject:
-    """Compile PTX, CUDA source, or a binary that embeds PTX. Without `arch`, it is that of the GPU present.
+    """Compile PTX, CUDA source, or a binary that embeds PTX. No `arch`, or "native", means the GPU present.
 
     `name` is what diagnostics call the source, and `#include "..."` looks beside it. Raises `CompileError` for
     input that is invalid or unsupported. `CompileOptions` lists the other arguments.
@@ -81,7 +82,7 @@ def new_job(arch: str | None, options: Mapping[str, Any], on_stage: Callable[[st
     if timeout is not None and not (isinstance(timeout, (int, float)) and timeout > 0):
         raise UsageError(f"`timeout` is a positive number of seconds, not {timeout!r}")
     return Job(
-        checked_options(arch, rest),
+        checked_options(_default_architecture() if arch is None else architectures([arch])[0], rest),
         timeout=timeout,
         workers=jobs or default_jobs(),
         use_cache=options.get("cache") is not False,
@@ -90,11 +91,33 @@ def new_job(arch: str | None, options: Mapping[str, Any], on_stage: Callable[[st
 
 
 def new_jobs(
-    archs: Iterable[str | None], options: Mapping[str, Any], on_stage: Callable[[str], None] | None = None
+    archs: Iterable[str], options: Mapping[str, Any], on_stage: Callable[[str], None] | None = None
 ) -> list[Job]:
     """One for each distinct architecture. They share the time limit."""
-    jobs = [new_job(arch, options, on_stage) for arch in archs]
-    return list({job.options.arch: job for job in jobs}.values())
+    return [new_job(arch, options, on_stage) for arch in architectures(archs)]
+
+
+def architectures(names: Iterable[str]) -> list[str]:
+    """The distinct targets that these names mean. "native" means that of each supported GPU present."""
+    found: list[str] = []
+    for name in names:
+        if not isinstance(name, str):
+            raise UsageError(f"`arch` is one name, such as 'gfx1200', not {name!r}; `compile_bundle` takes several")
+        found += _native_architectures() if name.strip().lower() == NATIVE else [find_target(name).name]
+    return list(dict.fromkeys(found))
+
+
+def _native_architectures() -> list[str]:
+    from ptxc.runtime.discovery import native_archs  # a named target does without the launcher
+
+    return native_archs()
+
+
+def _default_architecture() -> str:
+    try:
+        return _native_architectures()[0]
+    except NoDeviceError as error:
+        raise UsageError(str(error)) from None
 
 
 def build(inputs: Inputs, job: Job) -> CodeObject:

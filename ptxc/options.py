@@ -1,10 +1,21 @@
-"""Everything, beside the source, that decides what a compilation produces."""
+"""Everything, beside the source, that decides what a compilation produces, and the checks of what callers ask for."""
 
-from typing import NamedTuple
+import math
+import operator
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from ptxc.errors import UsageError
+from ptxc.targets import LARGEST_STACK, MAX_BLOCK_THREADS, find_target
+
+FRONT_ENDS = ("auto", "builtin", "clang", "nvcc")
+STANDARDS = ("c++11", "c++14", "c++17", "c++20")
 
 
 class Options(NamedTuple):
-    """Checked and normalised by `ptxc.api`, whose docstrings explain each field. All of it keys the cache."""
+    """Made by `checked_options`; `api.CompileOptions` explains each field. All of it keys the cache."""
 
     arch: str
     frontend: str = "auto"
@@ -22,3 +33,98 @@ class Options(NamedTuple):
     max_block: int | None = None
     block: tuple[int, int, int] | None = None
     device_memory_atomics: bool = False
+
+
+def checked_options(arch: str, given: Mapping[str, Any]) -> Options:
+    """From keyword arguments, or else a UsageError that names the wrong one."""
+    if unknown := given.keys() - _CHECKS.keys():
+        raise UsageError(f"unknown option `{min(unknown)}`")
+    chosen = {}
+    for name, value in given.items():
+        try:
+            if value is not None:
+                chosen[name] = _CHECKS[name](value)
+        except (TypeError, ValueError) as error:
+            raise UsageError(f"the option `{name}` cannot be {value!r}: {error}") from None
+    return Options(find_target(arch).name, **chosen)
+
+
+def _one_of(choices: tuple[str, ...]) -> Callable[[str], str]:
+    def check(value: str) -> str:
+        if value not in choices:
+            raise ValueError(f"choose from {', '.join(choices)}")
+        return value
+
+    return check
+
+
+def _between(least: int, most: int) -> Callable[[int], int]:
+    def check(value: int) -> int:
+        if isinstance(value, bool) or not least <= operator.index(value) <= most:
+            raise ValueError(f"it is an integer from {least} to {most}")
+        return operator.index(value)
+
+    return check
+
+
+def _flag(value: bool) -> bool:
+    if value not in (True, False):
+        raise ValueError("it is True or False")
+    return bool(value)
+
+
+def _texts(value: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]) -> tuple[str, ...]:
+    texts = tuple(map(os.fsdecode, [value] if isinstance(value, (str, bytes, os.PathLike)) else value))
+    if any(character in text for text in texts for character in "\0\n\r"):
+        raise ValueError("it holds a line break or a NUL")
+    return texts
+
+
+def _defines(value: Mapping[str, object] | Iterable[str]) -> tuple[str, ...]:
+    if isinstance(value, Mapping):
+        value = [name if body is None else f"{name}={_macro_text(body)}" for name, body in value.items()]
+    defines = _texts(value)
+    if not all(re.match(r"[A-Za-z_$][\w$]*(\(|=|$)", definition) for definition in defines):
+        raise ValueError("a definition is NAME or NAME=VALUE")
+    return defines
+
+
+def _macro_text(body: object) -> object:
+    return int(body) if isinstance(body, bool) else body
+
+
+def _cuda_arch(value: int | str) -> int:
+    """800, 80 and "sm_80" all mean the same."""
+    digits = re.fullmatch(r"(?:sm_|compute_)?(\d{2,4})[af]?", str(value))
+    number = int(digits[1]) if digits else 0
+    number *= 10 if number < 200 else 1
+    if not 500 <= number < 2000 or number % 10:
+        raise ValueError("it is a compute capability from 5.0 on, such as 800 or sm_80")
+    return number
+
+
+def _block(value: int | Iterable[int]) -> tuple[int, int, int]:
+    extents = [_between(1, MAX_BLOCK_THREADS)(extent) for extent in (value if isinstance(value, Iterable) else [value])]
+    if not 1 <= len(extents) <= 3 or math.prod(extents) > MAX_BLOCK_THREADS:
+        raise ValueError(f"a block has one to three extents, and at most {MAX_BLOCK_THREADS} threads")
+    x, y, z = (*extents, 1, 1)[:3]
+    return x, y, z
+
+
+_CHECKS: dict[str, Callable[[Any], Any]] = {
+    "frontend": _one_of(FRONT_ENDS),
+    "kernels": _texts,
+    "include_dirs": _texts,
+    "defines": _defines,
+    "opt_level": _between(0, 3),
+    "fmad": _flag,
+    "fast_math": _flag,
+    "cuda_arch": _cuda_arch,
+    "std": _one_of(STANDARDS),
+    "debug": _flag,
+    "keep_going": _flag,
+    "stack_size": lambda size: -(-_between(0, LARGEST_STACK)(size) // 16) * 16,
+    "max_block": _between(1, MAX_BLOCK_THREADS),
+    "block": _block,
+    "device_memory_atomics": _flag,
+}

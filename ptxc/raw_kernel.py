@@ -26,7 +26,7 @@ class RawKernel(Launchable):
     """`RawKernel(source, "saxpy")[grid, block](n, 2.0, ptxc.In(x), ptxc.InOut(y))`.
 
     `source` is CUDA or PTX, and `kernel` may be left out where it has only one. Without `device`, a launch goes to
-    the device that holds its arrays, or else to the one that PTXC_DEVICE names, or else to `hip:0`.
+    the device that holds its arrays, or else to the one that PTXC_DEVICE names, or else to the first supported GPU.
     With `specialize`, each block shape gets a compilation of its own, which lets small blocks use more registers.
     Any other option goes to `ptxc.compile`.
     """

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 from ptxc.diagnostics.catalog import inputs
 from ptxc.errors import refuse
 
+NATIVE = "native"  # in place of an architecture: the GPUs present
 WARP_SIZE = 32
 MAX_BLOCK_THREADS = 1024
 BARRIERS_PER_BLOCK = 16  # in PTX; the hardware has one

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from ptxc.errors import CompileError, UsageError
+from ptxc.cli.common import architectures
+from ptxc.errors import NoDeviceError, UsageError
 from ptxc.job import default_jobs
-from ptxc.option_checks import checked_options
+from ptxc.options import checked_options
 from ptxc.support.files import write_atomically
-from ptxc.targets import find_target
+from ptxc.targets import NATIVE
 
 if TYPE_CHECKING:
     from ptxc.porting.report import Report
@@ -31,7 +32,7 @@ _DEFAULT_ARCHES = ("gfx1200", "gfx942")  # one for each wave size
     "arches",
     multiple=True,
     metavar="ARCH",
-    help="An AMD architecture; repeatable. Default: this machine's GPU, or else gfx1200 and gfx942.",
+    help="An AMD architecture, or native; repeatable. Default: this machine's GPU, or else gfx1200 and gfx942.",
 )
 @click.option("--format", "output_format", type=click.Choice(_FORMATS), help="Default: by --output's suffix, or text.")
 @click.option("-o", "--output", "outputs", multiple=True, metavar="FILE", help="Write a report here; repeatable.")
@@ -155,14 +156,12 @@ def _format_of(path: str, chosen: str | None) -> str:
 
 
 def _architectures(written: tuple[str, ...]) -> tuple[str, ...]:
-    if not written:
-        from ptxc.runtime.discovery import present_arch
-
-        written = (present,) if (present := present_arch()) else _DEFAULT_ARCHES
+    if written:
+        return tuple(architectures(written))
     try:
-        return tuple(dict.fromkeys(find_target(arch).name for each in written for arch in each.split(",")))
-    except CompileError as error:  # status 1 would read as a finding
-        raise UsageError(f"{error.diagnostics[0].message}; {error.diagnostics[0].help}") from None
+        return (architectures([NATIVE])[0],)
+    except NoDeviceError:
+        return _DEFAULT_ARCHES
 
 
 def _render(report: Report, output_format: str, verbose: bool) -> str:

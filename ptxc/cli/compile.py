@@ -26,7 +26,7 @@ _STANDARD_STREAM = "-"
 
 @click.command("compile")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
-@click.option("--arch", "archs", multiple=True, metavar="A", help="Such as gfx1200; several make one offload bundle.")
+@click.option("--arch", "archs", multiple=True, metavar="A", help="Such as gfx1200, or native; several make a bundle.")
 @click.option("-o", "--output", metavar="OUT", help="NAME.hsaco by default; text goes to standard output, as with `-`.")
 @click.option("--emit", type=click.Choice(["hsaco", "ir", "llvm", "asm"]), default="hsaco", show_default=True)
 @click.option("--kernel", "kernels", multiple=True, metavar="NAME", help="Only this kernel, or template instance.")
@@ -57,9 +57,10 @@ def command(
     stage_line = StageLine()
     jobs: list[Job] = []
     try:
-        jobs = api.new_jobs([name for names in archs for name in names.split(",")] or [None], options, stage_line.show)
+        named = [name for names in archs for name in names.split(",")]
+        jobs = api.new_jobs(named, options, stage_line.show) or [api.new_job(None, options, stage_line.show)]
         if emit != "hsaco" and len(jobs) > 1:
-            raise UsageError(f"`--emit {emit}` takes one architecture")
+            raise UsageError(f"`--emit {emit}` takes one architecture, not {', '.join(j.options.arch for j in jobs)}")
         inputs = read_inputs(files, options["lang"])
         with stage_line:
             results = [_build(inputs, job, emit) for job in jobs]

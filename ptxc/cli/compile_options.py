@@ -10,7 +10,7 @@ import click
 
 from ptxc.diagnostics import Diagnostic, render_all
 from ptxc.driver.inputs import LANGUAGES, Inputs
-from ptxc.option_checks import FRONT_ENDS, STANDARDS
+from ptxc.options import FRONT_ENDS, STANDARDS
 from ptxc.support.source_text import read_stream
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])

@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ptxc.cli.common import format_option, print_json
+from ptxc.cli.common import architectures, format_option, print_json
 from ptxc.conformance.results import Result, Run, exit_status, to_json
 from ptxc.diagnostics.render import printable
-from ptxc.errors import CompileError, UsageError
+from ptxc.errors import UsageError
 from ptxc.job import default_jobs
 from ptxc.support.files import write_atomically
-from ptxc.targets import find_target
 
 if TYPE_CHECKING:
     from ptxc.conformance.runner import Observer
@@ -75,7 +74,7 @@ def command() -> None:
 
 @command.command("run")
 @_selection
-@click.option("--device", "devices", multiple=True, help="hip:N, sim:ARCH or cuda:N; repeatable. Default: hip:0.")
+@click.option("--device", "devices", multiple=True, help="hip:N, sim:ARCH or cuda:N; repeatable. Default: hip.")
 @_reports
 @_limits
 @_compilation
@@ -171,10 +170,7 @@ def bundle_command(
     from ptxc.conformance.bundling import make_bundle
     from ptxc.conformance.runner import Limits
 
-    try:
-        targets = list(dict.fromkeys(find_target(arch).name for written in archs for arch in written.split(",")))
-    except CompileError as error:
-        raise UsageError(f"{error.diagnostics[0].message}; {error.diagnostics[0].help}") from None
+    targets = architectures(archs)
     if not output.parent.is_dir():
         raise UsageError(f"cannot write `{output}`: name a file in a folder that exists")
     trials = _trials(suite, patterns, every)

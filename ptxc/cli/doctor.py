@@ -12,6 +12,7 @@ from ptxc.diagnostics.render import printable
 from ptxc.errors import Error, ToolchainError, UsageError
 from ptxc.runtime.backend import DeviceInfo
 from ptxc.runtime.discovery import open_device
+from ptxc.targets import TARGETS
 
 _SIMULATOR = "sim:gfx1200"
 
@@ -27,7 +28,7 @@ def command(self_test: bool, devices: tuple[str, ...], output_format: str) -> in
     """
     tools = survey_tools()
     drivers, gpus = survey_gpus()
-    names = devices or [_SIMULATOR, *(gpu.id for gpu in gpus if gpu.id.startswith("hip:"))]
+    names = devices or [_SIMULATOR, *_gpus_to_test(gpus)]
     outcomes = {name: _self_test(name) for name in names} if self_test or devices else {}
     statuses = [ToolchainError.exit_status for tool in tools if tool.required and not tool.found]
     statuses += [error.exit_status for error in outcomes.values() if error]
@@ -42,6 +43,12 @@ def command(self_test: bool, devices: tuple[str, ...], output_format: str) -> in
     else:
         click.echo(printable(_text(tools, drivers, gpus, outcomes)))
     return statuses[0] if statuses else 0
+
+
+def _gpus_to_test(gpus: list[DeviceInfo]) -> list[str]:
+    """An unsupported GPU, often the one in the processor, is a failure only where there is no other."""
+    amd = [gpu for gpu in gpus if gpu.id.startswith("hip:")]
+    return [gpu.id for gpu in amd if gpu.arch in TARGETS] or [gpu.id for gpu in amd]
 
 
 def _self_test(name: str) -> Error | None:
@@ -60,12 +67,17 @@ def _self_test(name: str) -> Error | None:
 
 def _text(tools: list[Finding], drivers: list[Finding], gpus: list[DeviceInfo], tests: dict[str, Error | None]) -> str:
     lines = ["Tools", *map(_finding_line, tools), "", "Drivers", *map(_finding_line, drivers), "", "GPUs"]
-    lines += [f"  {gpu}, {(gpu.memory_bytes or 0) / 2**30:.1f} GiB" for gpu in gpus]
+    lines += map(_gpu_line, gpus)
     if not gpus:
         lines.append(f"  none. Compiling needs no GPU, and `--device {_SIMULATOR}` runs kernels on the simulator")
     if tests:
         lines += ["", "Self-test", *(_test_line(name, error) for name, error in tests.items())]
     return "\n".join(lines)
+
+
+def _gpu_line(gpu: DeviceInfo) -> str:
+    unsupported = gpu.id.startswith("hip:") and gpu.arch not in TARGETS
+    return f"  {gpu}, {(gpu.memory_bytes or 0) / 2**30:.1f} GiB{'; not supported' if unsupported else ''}"
 
 
 def _finding_line(finding: Finding) -> str:

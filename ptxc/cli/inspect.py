@@ -8,20 +8,20 @@ from pathlib import Path
 
 import click
 
-from ptxc.cli.common import format_option, print_json
+from ptxc.cli.common import architectures, format_option, print_json
 from ptxc.diagnostics.render import printable
 from ptxc.errors import CodeObjectError, UsageError
 from ptxc.objects.bundle import read_code_objects
 from ptxc.objects.code_object import CodeObject
 from ptxc.objects.contents import KernelInfo, VariableInfo, label
 from ptxc.runtime.messages import is_buffer
-from ptxc.targets import TARGETS
+from ptxc.targets import NATIVE, TARGETS
 
 
 @click.command("inspect")
 @click.argument("file")
 @click.option("--kernel", "kernels", multiple=True, metavar="NAME", help="Only this kernel. Repeatable.")
-@click.option("--arch", help="Only this architecture of a bundle.")
+@click.option("--arch", help="Only this architecture of a bundle, or native.")
 @click.option("-d", "--disassemble", is_flag=True, help="Show the machine code too.")
 @format_option
 def command(file: str, kernels: tuple[str, ...], arch: str | None, disassemble: bool, output_format: str) -> None:
@@ -53,9 +53,13 @@ def _read(file: str) -> bytes:
 
 
 def _choose(objects: list[CodeObject], arch: str | None) -> list[CodeObject]:
-    chosen = [code for code in objects if arch in (None, code.arch, code.target_id)]
+    if arch is None:
+        return objects
+    wanted = architectures([arch]) if arch == NATIVE else [arch]  # another compiler's code can be for any GPU
+    chosen = [code for code in objects if code.arch in wanted or code.target_id in wanted]
     if not chosen:
-        raise UsageError(f"the file has no code for {arch}, only for {', '.join(code.arch for code in objects)}")
+        held = ", ".join(code.arch for code in objects)
+        raise UsageError(f"the file has no code for {' or '.join(wanted)}, only for {held}")
     return chosen
 
 

@@ -39,7 +39,7 @@ class _TakesNegativeNumbers(click.Command):
 @click.option("--grid", required=True, metavar="G", help="Blocks: 256, 16x16 or 16,16.")
 @click.option("--block", required=True, metavar="B", help="Threads in each block.")
 @click.option("--shared-bytes", type=int, default=0, metavar="N", help="Dynamic shared memory.")
-@click.option("--device", "device_name", metavar="D", help="hip:N, sim:ARCH or cuda:N.  [default: PTXC_DEVICE, hip:0]")
+@click.option("--device", "device_name", metavar="D", help="hip:N, sim:ARCH or cuda:N.  [default: PTXC_DEVICE, hip]")
 @click.option("--set", "settings", multiple=True, metavar="VARIABLE=ARG", help="Write a module's variable first.")
 @click.option("--get", "readings", multiple=True, metavar="VARIABLE:TYPE", help="Show a module's variable afterwards.")
 @click.option("--save", type=click.Path(file_okay=False, path_type=Path), help="Write the results here, as NAME.npy.")

@@ -19,7 +19,7 @@ from ptxc.conformance.trial import Trial
 from ptxc.conformance.workers import Lost, run_tasks
 from ptxc.errors import DeviceError, Error, NoDeviceError, UsageError
 from ptxc.runtime.backend import DEFAULT_STREAM, Backend
-from ptxc.runtime.hip.backend import HipBackend
+from ptxc.runtime.hip.backend import HipBackend, hip_devices
 from ptxc.runtime.messages import Messages
 from ptxc.support.files import write_atomically
 
@@ -50,7 +50,7 @@ def member_name(number: int | None = None, arch: str | None = None) -> str:
 
 def main(bundle: str, arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(description="Run ptxc's conformance cases on this machine's AMD GPU.")
-    parser.add_argument("--device", default="hip:0", help="hip:N; default hip:0")
+    parser.add_argument("--device", default="hip", help="hip:N; default: the first GPU that the bundle has code for")
     parser.add_argument("-o", "--output", default="ptxc-results.zip", help="default ptxc-results.zip")
     parser.add_argument("-k", dest="patterns", action="append", default=[], help="only the cases that match")
     parser.add_argument("--timeout", type=float, default=120, help="seconds for one case; default 120")
@@ -79,7 +79,7 @@ def archive(runs: Sequence[Run]) -> bytes:
 
 def _run(bundle: str, device_name: str, patterns: Sequence[str], timeout: float) -> Run:
     kind, _, index = device_name.partition(":")
-    if kind != "hip" or not index.isdecimal():
+    if kind != "hip" or not (index.isdecimal() or device_name == kind):
         raise UsageError(f"a bundle runs on an AMD GPU, such as `hip:0`, not on {device_name!r}")
     if not timeout > 0:
         raise UsageError("the time limit is a positive number of seconds")
@@ -89,7 +89,8 @@ def _run(bundle: str, device_name: str, patterns: Sequence[str], timeout: float)
     if not chosen:
         raise UsageError(f"no case matches {' or '.join(map(repr, patterns))}")
     try:
-        device = _backend(int(index)).info
+        gpu = int(index) if index else _first_gpu_of(listing.archs)
+        device = _backend(gpu).info
     except NoDeviceError as error:
         print(f"error: {error}", file=sys.stderr)
         missing = tuple(Result(name, NO_DEVICE, str(error)) for name in chosen.values())
@@ -98,11 +99,15 @@ def _run(bundle: str, device_name: str, patterns: Sequence[str], timeout: float)
         held = ", ".join(listing.archs)
         raise NoDeviceError(f"this bundle is for {held}, but the GPU is {device}: make one with --arch {device.arch}")
     run, results = Run.begin(device), []
-    work = functools.partial(_attempt, bundle, int(index))
+    work = functools.partial(_attempt, bundle, gpu)
     for number, answer in run_tasks(work, chosen, jobs=1, timeout=timeout, spoils_worker=_has_crashed):
         results.append(result := Result(chosen[number], *answer) if isinstance(answer, Lost) else answer)
         print(f"[{len(results)}/{len(chosen)}] {result.line()}", file=sys.stderr)
     return run._replace(results=tuple(results))
+
+
+def _first_gpu_of(archs: Sequence[str]) -> int:
+    return next((index for index, gpu in enumerate(hip_devices(binding="ctypes")) if gpu.arch in archs), 0)
 
 
 def _has_crashed(result: Result) -> bool:

@@ -11,7 +11,7 @@ from ptxc.errors import CompileError, NoDeviceError, UsageError
 from ptxc.runtime.backend import DeviceInfo
 from ptxc.runtime.cuda.backend import cuda_devices
 from ptxc.runtime.hip.backend import HipBackend, hip_devices
-from ptxc.targets import find_target
+from ptxc.targets import NATIVE, TARGETS, find_target
 
 if TYPE_CHECKING:
     from ptxc.runtime.device import Device
@@ -23,7 +23,7 @@ _FORMS = "`hip:0` for an AMD GPU, `sim:gfx1200` for the simulator, or `cuda:0` f
 def open_device(name: str | DeviceInfo | None = None, **options: Any) -> Device:
     """Open `hip:N`, an AMD GPU; `sim:ARCH`, the simulator; or `cuda:N`, an NVIDIA GPU, which loads PTX text.
 
-    With no name it opens the device that PTXC_DEVICE names, or else `hip:0`.
+    With no name it opens the device that PTXC_DEVICE names, or else `hip`: the first AMD GPU that ptxc supports.
     The simulator takes the options `check`, `seed`, `profile` and `instruction_limit`. HIP takes `binding`, which is
     "hip-python" or "ctypes". Raises `DeviceError` if the GPU or its driver is missing, and says which.
     """
@@ -36,14 +36,14 @@ def open_device(name: str | DeviceInfo | None = None, **options: Any) -> Device:
     if kind not in ("hip", "cuda") or not (which.isdecimal() or name == kind) or len(which) > 9:
         raise UsageError(f"there is no device {name!r}: use {_FORMS}")
     if kind == "hip":
-        return _open_hip(int(which or 0), name, options)
+        return _open_hip(int(which) if which else None, name, options)
     from ptxc.runtime.cuda.device import CudaDevice
 
     return _open(CudaDevice, int(which or 0), name, options)
 
 
 def default_device_name() -> str:
-    return os.environ.get("PTXC_DEVICE") or "hip:0"
+    return os.environ.get("PTXC_DEVICE") or "hip"
 
 
 def devices() -> list[DeviceInfo]:
@@ -57,23 +57,29 @@ def devices() -> list[DeviceInfo]:
     return found
 
 
-def present_arch() -> str | None:
-    """The architecture of the first AMD GPU, or None on a machine without one."""
+def native_archs() -> list[str]:
+    """The architecture of each AMD GPU that ptxc supports, the default device's first. Raises if there is none."""
     try:
-        return hip_devices(binding="ctypes")[0].arch  # importing hip-python takes longer than a compilation
-    except NoDeviceError:
-        return None
+        gpus = hip_devices(binding="ctypes")  # importing hip-python takes longer than a compilation
+        if archs := [gpu.arch for gpu in gpus if gpu.arch in TARGETS]:
+            return archs
+        reason = f"ptxc cannot compile for {' or '.join(map(str, gpus))}"
+    except NoDeviceError as error:
+        reason = str(error)
+    raise NoDeviceError(
+        f"there is no GPU to take the architecture from, so name one: `--arch gfx1200`, or arch='gfx1200'\n{reason}"
+    )
 
 
 def _architecture(arch: str) -> str:
     try:
-        return find_target(arch).name
+        return native_archs()[0] if arch == NATIVE else find_target(arch).name
     except CompileError as error:
         problem = error.diagnostics[0]
         raise UsageError(f"cannot simulate: {problem.message}; {problem.help}") from None
 
 
-def _open_hip(index: int, name: str, options: dict[str, Any]) -> Device:
+def _open_hip(index: int | None, name: str, options: dict[str, Any]) -> Device:
     # HIP before NumPy: a process keeps the first C++ library that it loads, and conda's ROCm needs its own.
     backend = _open(HipBackend, index, name, options)
     from ptxc.runtime.device import Device

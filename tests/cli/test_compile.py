@@ -8,7 +8,6 @@ from support.ptx import kernel, launch
 
 import ptxc
 from ptxc import cli, passes
-from ptxc.runtime import discovery
 
 GOOD = kernel("add.u32 %x, %x, 1;")
 
@@ -84,13 +83,6 @@ def test_time_shows_each_stage(capsys):
 )
 def test_wrong_usage(status, words, arguments, capsys):
     assert compiling(*arguments) == status and words in capsys.readouterr().err
-
-
-@pytest.mark.parametrize(("present", "status"), [(None, 2), ("gfx1100", 0)])
-def test_without_arch_the_gpu_present_decides(present, status, monkeypatch, capsys):
-    monkeypatch.setattr(discovery, "present_arch", lambda: present)
-    assert cli.run(["compile", "my kernel.ptx", "--emit", "asm"]) == status
-    assert (present or "--arch") in "".join(capsys.readouterr())
 
 
 def test_a_missing_linker(monkeypatch, capsys):

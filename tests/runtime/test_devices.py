@@ -10,7 +10,6 @@ from support.device_checks import CHECKS, STAND_IN_CHECKS, run_check
 from support.stand_in_hip import needs_stand_in, set_environment, stand_in_environment
 
 import ptxc
-from ptxc.runtime.discovery import present_arch
 
 needs_hip_python = pytest.mark.skipif(importlib.util.find_spec("rocm") is None, reason="hip-python is not installed")
 BINDINGS = [pytest.param("hip-python", marks=needs_hip_python), "ctypes"]
@@ -44,7 +43,7 @@ def test_stand_in(on_stand_in, check):
 @pytest.mark.parametrize("binding", BINDINGS)
 @each_check
 def test_amd_gpu(check, binding):
-    if present_arch() is None:
+    if not any(found.id.startswith("hip:") for found in ptxc.devices()):
         pytest.skip("no AMD GPU")
     with child_process(dict(os.environ)) as child:  # a fault would abort the process
         child.submit(run_check, check, "hip:0", {"binding": binding}).result()

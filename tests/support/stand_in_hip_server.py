@@ -17,6 +17,7 @@ import time
 from ptxc.errors import CodeObjectError, DeviceError
 from ptxc.objects.bundle import read_code_objects
 from ptxc.runtime.simulated import SimBackend
+from ptxc.targets import TARGETS
 
 REQUEST = struct.Struct("<48sQQ11Q")
 REPLY = struct.Struct("<4Q")
@@ -71,7 +72,8 @@ class Gpu:
     """A method for each function that concerns one GPU. `data` is what the call sent; bytes returned are sent back."""
 
     def __init__(self, arch):
-        self.backend = SimBackend(arch)
+        self.backend = SimBackend(arch if arch in TARGETS else "gfx906")
+        self.backend.info = self.backend.info._replace(arch=arch)  # one that ptxc does not know is only listed
         self.allocations, self.modules, self.kernels, self.events = {}, Table(), Table(), Table()
         self.streams = Table({0: Stream(blocking=True)})
         self.faulted = False

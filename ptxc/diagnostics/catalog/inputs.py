@@ -23,7 +23,7 @@ UNKNOWN_ARCH = Code(
     "E0005",
     Kind.UNSUPPORTED,
     "unknown architecture",
-    "Give an AMD name such as gfx1200. `ptxc doctor` shows the GPUs present, and `rocminfo` their names.",
+    "Give an AMD name such as gfx1200, or `native` for the GPUs present. `ptxc doctor` shows their names.",
 )
 NO_SUCH_KERNEL = Code(
     "E0006",

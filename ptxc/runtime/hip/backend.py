@@ -11,6 +11,7 @@ from ptxc.runtime.backend import DeviceInfo
 from ptxc.runtime.gpu_backend import GpuBackend, LoadedModule
 from ptxc.runtime.hip.binding import FUNCTIONS, Binding, CtypesBinding
 from ptxc.runtime.hip.library import load_library
+from ptxc.targets import TARGETS
 
 _BINDING_SETTING = "PTXC_HIP_BINDING"
 _NO_DEVICE = 100
@@ -62,9 +63,12 @@ class HipBackend(GpuBackend):
     functions = FUNCTIONS
     end_of_extra = 3
 
-    def __init__(self, index: int = 0, *, binding: str | None = None) -> None:
+    def __init__(self, index: int | None = None, *, binding: str | None = None) -> None:
+        """With no index, the first GPU that ptxc can compile for, or else the first."""
         self.runtime = Runtime(binding)
         found = self.runtime.devices()
+        if index is None:
+            index = next((number for number, gpu in enumerate(found) if gpu.arch in TARGETS), 0)
         if not 0 <= index < len(found):
             raise NoDeviceError(f"there is no hip:{index}; this machine has {', '.join(map(str, found))}")
         self._index = index
