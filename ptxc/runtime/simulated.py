@@ -118,6 +118,7 @@ class SimBackend(SynchronousBackend):
         waves = Waves(descriptor, slots, per_block, dispatch.shared_bytes, self._memory, self._clock)
         waves.caches = Caches(waves, hierarchy(self._target), splits_blocks=descriptor.splits_blocks)
         waves.strict_alignment = "alignment" in self._checks
+        waves.aligns_shared = self._target.misaligned_shared_bug and descriptor.splits_blocks
         if "races" in self._checks:
             waves.races = races.RaceDetector(waves)
         return waves

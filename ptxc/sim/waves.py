@@ -60,6 +60,7 @@ class Waves:
         self.clock = clock
         self.races: RaceDetector | None = None
         self.strict_alignment = False
+        self.aligns_shared = False  # an access of several words to shared memory must be aligned to its size
         self.changes = 0  # counts whatever could end another wave's spinning: stores, and reads of the clock
 
     def scramble(self, rows: Selection) -> None:

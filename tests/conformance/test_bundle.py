@@ -33,7 +33,7 @@ def run_bundle(bundle, folder, *arguments, gpus):
 
 @needs_stand_in
 def test_round_trip(bundle, tmp_path):
-    distant = run_bundle(bundle, tmp_path, "--device", "hip:1", gpus=["gfx1030", "gfx942"])
+    distant = run_bundle(bundle, tmp_path, gpus=["gfx1030", "gfx942"])
     assert distant.returncode == 1, distant.stderr
     assert conformance("ingest", tmp_path / "ptxc-results.zip", "-o", tmp_path / "home") == 1
     (filed,) = (tmp_path / "home").glob("devices/gfx942-*/*.json")

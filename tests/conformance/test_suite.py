@@ -14,6 +14,7 @@ from ptxc.conformance.results import PASSED, family_of
 from ptxc.ptx.special_registers import SUPPORTED
 
 ARCHS = ("gfx1200", "gfx1100", "gfx1030", "gfx90a", "gfx942", "gfx950")
+OLDER_ARCHS = ("gfx1010", "gfx906", "gfx908")
 RECORDED_ON = 90
 
 
@@ -86,7 +87,7 @@ def test_a_sample_passes(arch):
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize("arch", ARCHS)
+@pytest.mark.parametrize("arch", ARCHS + OLDER_ARCHS)
 def test_the_whole_suite_passes(arch, tmp_path):
     assert conformance("run", "--device", f"sim:{arch}", "-o", tmp_path, "--timeout", 600) == 0
 

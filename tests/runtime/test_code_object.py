@@ -109,15 +109,15 @@ def test_any_damage_gives_an_answer_or_our_error(place, noise):
         assert all(isinstance(kernel.max_block, int) for kernel in kernels.values())
 
 
-@pytest.mark.parametrize("arch", ["gfx1200", "gfx1102", "gfx1030", "gfx942"])
+@pytest.mark.parametrize("arch", ["gfx1200", "gfx1102", "gfx1030", "gfx1010", "gfx906", "gfx908", "gfx942"])
 def test_occupancy_agrees_with_llvms_own_figure(arch):
     demands = [("v5", 0), ("v70", 0), ("v100", 0), ("v130", 0), ("v250", 0), ("v5", 20000), ("v5", 60000)]
     source = "".join(
-        f"""extern "C" __attribute__((global, amdgpu_flat_work_group_size(128, 128))) void k{index}() {{
+        f"""extern "C" __attribute__((global, amdgpu_flat_work_group_size({block}, {block}))) void k{index}() {{
             asm volatile("" ::: "{register}");
             {f"static __attribute__((shared)) volatile char tile[{shared}]; tile[0] = 0;" if shared else ""}
         }}"""
-        for index, (register, shared) in enumerate(demands)
+        for index, (register, shared, block) in enumerate([*((*demand, 128) for demand in demands), ("v5", 0, 256)])
     )
     code = ptxc.CodeObject(built_by_clang(source, arch))
     llvm = [int(found) for found in re.findall(rb"; Occupancy: (\d+)", built_by_clang(source, arch, stage="assembly"))]

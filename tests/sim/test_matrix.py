@@ -12,6 +12,7 @@ _CDNA = f"{_BOTH} f32_16x4 f64_16x4 f16_32x8"
 TILES = {
     "gfx1100": f"{_BOTH} i8_16x16 half_16x16",
     "gfx1200": f"{_BOTH} i8_16x16 half_16x16 fp8_16x16",
+    "gfx908": "f16_16x16 bf16_16x8 f32_16x4 f16_32x8 i8_16x16",
     "gfx90a": f"{_CDNA} i8_16x16",
     "gfx942": f"{_CDNA} i8_16x32 fp8_16x32 f32_16x8",
     "gfx950": f"{_CDNA} i8_16x32 fp8_16x32 f16_16x32",

@@ -12,7 +12,7 @@ from ptxc.runtime.simulated import SimDevice
 from ptxc.support import toolchain
 
 KERNELS = Path(__file__).parents[1] / "sim" / "kernels"
-GENERATIONS = ("gfx1030", "gfx1100", "gfx1150", "gfx1200", "gfx90a", "gfx942", "gfx950")
+GENERATIONS = ("gfx1010", "gfx1030", "gfx1100", "gfx1150", "gfx1200", "gfx906", "gfx908", "gfx90a", "gfx942", "gfx950")
 _FLAGS = (
     "-xc++",
     "-std=c++20",

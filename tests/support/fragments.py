@@ -11,6 +11,7 @@ import ptxc
 # RDNA4, RDNA3, dot products, and CDNA with and without its partner warp.
 UNITS = (("gfx1200", 64), ("gfx1100", 64), ("gfx1030", 32), ("gfx942", 64), ("gfx942", 96))
 MORE_UNITS = (("gfx90a", 64), ("gfx90a", 96), ("gfx950", 128), ("gfx950", 32), ("gfx1151", 32))
+OLDER_UNITS = (("gfx1010", 32), ("gfx906", 64), ("gfx908", 64), ("gfx908", 32))
 
 FLOATS = {
     "f16": np.float16,

@@ -9,7 +9,7 @@ from support.cuda_sources import program
 from ptxc.sim.hazards import static
 
 KERNELS = Path(__file__).with_name("kernels")
-ARCHS = ("gfx1030", "gfx1100", "gfx1200", "gfx90a", "gfx942")
+ARCHS = ("gfx1010", "gfx1030", "gfx1100", "gfx1200", "gfx908", "gfx90a", "gfx942")
 T = np.arange(256)
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from support import fragments
-from support.fragments import LANE, MORE_UNITS, UNITS, Probe, decode, fragment, places, samples, shape_of
+from support.fragments import LANE, MORE_UNITS, OLDER_UNITS, UNITS, Probe, decode, fragment, places, samples, shape_of
 from support.ptx import emitted
 
 from ptxc.ptx.forms import all_forms
@@ -76,13 +76,13 @@ def check(spellings, arch, threads):
     assert [spelling for spelling, read, total in checks if not np.array_equal(read(records), total)] == []
 
 
-@pytest.mark.parametrize(("arch", "threads"), [*UNITS, ("gfx90a", 64)])
+@pytest.mark.parametrize(("arch", "threads"), [*UNITS, ("gfx90a", 64), *OLDER_UNITS])
 def test_one_form_of_each_kind(arch, threads):
     check(ONE_OF_EACH_KIND, arch, threads)
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize(("arch", "threads"), UNITS + MORE_UNITS)
+@pytest.mark.parametrize(("arch", "threads"), UNITS + MORE_UNITS + OLDER_UNITS)
 def test_every_form(arch, threads):
     spellings = every_spelling()
     for start in range(0, len(spellings), 10):
@@ -168,6 +168,8 @@ def test_voltas_four_products():
         ("gfx1100", 32, ["wmma_f32_16x16x16_f16", "wmma_f32_16x16x16_bf16", "wmma_i32_16x16x16_iu8"]),
         ("gfx942", 64, ["mfma_f32_16x16x16_f16", "mfma_f32_16x16x16_bf16", "mfma_i32_16x16x32_i8", "16x16x8_xf32"]),
         ("gfx942", 32, ["mfma_f32_4x4x4_16b_f16", "mfma_f32_4x4x4_16b_bf16", "mfma_i32_4x4x4_16b_i8"]),
+        ("gfx908", 64, ["mfma_f32_16x16x16f16", "mfma_f32_16x16x8bf16", "mfma_i32_16x16x16i8"]),
+        ("gfx906", 64, ["dot2_f32_f16", "dot4_i32_i8"]),
     ],
 )
 def test_amds_matrix_instructions_are_used(arch, threads, expected):

@@ -22,6 +22,8 @@ SCRATCH_BUFFER_PER_LANE_BIT = 23  # in the descriptor's last word
 
 
 def _in_shared(group: Group, addresses: Array, threads: Selection, access: Access) -> Piece:
+    if group.waves.aligns_shared and access.size > 4:
+        access = access._replace(alignment=8 if access.size == 8 else 16)
     piece = group.waves.shared.locate(addresses, threads, access)
     if group.waves.races:
         group.waves.races.observe(piece, access)

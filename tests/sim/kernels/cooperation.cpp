@@ -29,7 +29,11 @@ KERNEL lanes(u32 *out, const u32 *in) {
     put(__builtin_amdgcn_update_dpp(7u, value, 0x125, 0xa, 0x6, false));      // row_ror:5
     put(__builtin_amdgcn_update_dpp(7u, value, 0x140, 15, 15, false));        // row_mirror
     put(__builtin_amdgcn_update_dpp(7u, value, 0x141, 15, 15, false));        // row_half_mirror
-    put(__builtin_amdgcn_update_dpp(7u, value, 0x153, 15, 15, false));        // row_share:3, or row_newbcast:3
+#if defined(__gfx906__) || defined(__gfx908__)
+    put(__builtin_amdgcn_ds_swizzle(value, 0x0070)); // as row_share:3, which they lack
+#else
+    put(__builtin_amdgcn_update_dpp(7u, value, 0x153, 15, 15, false)); // row_share:3, or row_newbcast:3
+#endif
 #if LANES == 32
     put(__builtin_amdgcn_update_dpp(7u, value, 0x169, 15, 15, false)); // row_xmask:9
     put(__builtin_amdgcn_mov_dpp8(value, 001234567));
@@ -192,7 +196,7 @@ KERNEL float_atomics(f32 *singles, f64 *doubles, const f32 *values) {
     if (THREAD == 0) singles[2 + BLOCK] = total;
 }
 
-#ifndef __GFX10__
+#if !defined(__GFX10__) && !defined(__gfx906__)
 KERNEL native_float_add(f32 *cell, const f32 *value) {
     asm volatile("global_atomic_add_f32 %0, %1, off" ::"v"(cell), "v"(*value) : "memory");
 }

@@ -54,9 +54,13 @@ TILE(fp8_16x16, i8, f32, 16, 8, __builtin_amdgcn_wmma_f32_16x16x16_fp8_fp8_w32_g
 #define PART(T, count, x) take<T, count>(x, count * part)
 #define MFMA(name, a, b) __builtin_amdgcn_mfma_##name(a, b, c, 0, 0, 0)
 TILE(f16_16x16, f16, f32, 16, 4, MFMA(f32_16x16x16f16, PART(f16, 4, a), PART(f16, 4, b)))
+#ifdef __gfx908__
+TILE(bf16_16x8, i16, f32, 8, 4, MFMA(f32_16x16x8bf16, PART(i16, 2, a), PART(i16, 2, b)))
+#else
 TILE(bf16_16x16, i16, f32, 16, 4, MFMA(f32_16x16x16bf16_1k, PART(i16, 4, a), PART(i16, 4, b)))
+#endif
 TILE(f32_16x4, f32, f32, 4, 4, MFMA(f32_16x16x4f32, a[part], b[part]))
-#ifdef __gfx90a__
+#if defined(__gfx908__) || defined(__gfx90a__)
 TILE(i8_16x16, i8, i32, 16, 4, MFMA(i32_16x16x16i8, AS(PART(i8, 4, a), i32), AS(PART(i8, 4, b), i32)))
 #else
 TILE(i8_16x32, i8, i32, 32, 4, MFMA(i32_16x16x32_i8, AS(PART(i8, 8, a), long), AS(PART(i8, 8, b), long)))
@@ -70,7 +74,9 @@ TILE(f16_16x32, f16, f32, 32, 4, MFMA(f32_16x16x32_f16, PART(f16, 8, a), PART(f1
 #endif
 #undef ROW
 #define ROW 4 * n + part
+#ifndef __gfx908__
 TILE(f64_16x4, f64, f64, 4, 4, MFMA(f64_16x16x4f64, a[part], b[part]))
+#endif
 #undef ROW
 #undef SIZE
 #define SIZE 32
