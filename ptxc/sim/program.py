@@ -48,6 +48,10 @@ def _failing(fault: Fault) -> Step:
     return step
 
 
+def _complete_stores(group: Group) -> None:
+    group.waves.caches.complete_stores(group)
+
+
 @functools.lru_cache(maxsize=1 << 14)
 def _build(decoded: Decoded, machine: Machine, indexed: bool) -> Built:
     instruction = Instruction(decoded.text, decoded.encoding, machine)
@@ -55,7 +59,10 @@ def _build(decoded: Decoded, machine: Machine, indexed: bool) -> Built:
         step, ends_run = isa.build(instruction, indexed=indexed), bool(control.ENDS_RUN.match(instruction.name))
     except Fault as fault:
         step, ends_run = _failing(fault), True
-    return Built(decoded.text, instruction.name, len(decoded.encoding), step, ends_run, describe(decoded.text, machine))
+    effects = describe(decoded.text, machine)
+    if effects.waits_for_stores:
+        step = _complete_stores
+    return Built(decoded.text, instruction.name, len(decoded.encoding), step, ends_run, effects)
 
 
 _NOT_CODE = Built(

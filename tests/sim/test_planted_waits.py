@@ -20,7 +20,8 @@ def survivors(arch):
     target = find_target(arch)
     release = {9: "s_waitcnt vmcnt(0)", 12: "s_wait_storecnt 0x0"}.get(target.generation, "s_waitcnt_vscnt null, 0x0")
     expected = []
-    # Needed, and unseen: where a releasing store has no write-back, it is a relaxed store once its wait is gone.
+    # Needed, but with no write-back a releasing store is a relaxed one once its wait is gone. Only a reader shows the
+    # difference, as in `test_stale_reads.py`.
     if target.family not in ("CDNA3", "CDNA4"):
         expected.append(("release", release))
     if target.family not in ("CDNA2", "CDNA3", "CDNA4", "RDNA4"):

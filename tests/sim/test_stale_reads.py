@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pytest
 from support.clang_kernels import KERNELS, Loaded, build
+from support.waits import FAMILIES as EVERY_FAMILY
+from support.waits import listings, patched
 
 from ptxc.objects import elf
 from ptxc.objects.disassembler import Disassembler
@@ -18,6 +20,7 @@ SOURCE = "messages.cpp"
 LINES = (KERNELS / SOURCE).read_text().splitlines()
 MESSAGES = re.findall(r"MESSAGE\((by_\w+)\)", "\n".join(LINES))
 FAMILIES = ["gfx1030", "gfx1100", "gfx1200", "gfx90a", "gfx942"]
+RELATIVES = ["gfx1010", "gfx1150", "gfx906", "gfx908", "gfx950"]  # each has the caches of one of those
 BUILDS = [*((arch,) for arch in FAMILIES), ("gfx1100", "-mcumode"), ("gfx942", "-mtgsplit")]
 BLOCKS, THREADS = 3, 128
 NO_OP = 0xBF80_0000
@@ -61,6 +64,11 @@ def changes(text, bits, generation):
             yield f"no {name}", bits ^ 1 << bit
 
 
+def part_at(lines, address):
+    source = lines.find(address)
+    return LINES[int(source.rpartition(":")[2]) - 1].partition("// ")[2] if source else ""
+
+
 def mutants(arch, flags, kernel):
     hsaco, target = build(SOURCE, arch, "-g", *flags), find_target(arch)
     file = elf.Elf(hsaco)
@@ -71,10 +79,9 @@ def mutants(arch, flags, kernel):
         symbol.address, symbol.address + symbol.size
     ):
         for change, bits in changes(text, int.from_bytes(encoding, "little"), target.generation):
-            part = LINES[int(lines.find(address).rpartition(":")[2]) - 1].partition("// ")[2]
             start, size = code.offset + address - code.address, len(encoding)
             new = (NO_OP.to_bytes(4, "little") * 3)[:size] if change == "removed" else bits.to_bytes(size, "little")
-            yield Mutant(part, text, change, hsaco[:start] + new + hsaco[start + size :])
+            yield Mutant(part_at(lines, address), text, change, hsaco[:start] + new + hsaco[start + size :])
 
 
 def is_needed(mutant, flags):
@@ -97,7 +104,9 @@ def fault_of(arch, kernel, seed):
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.sweep) for seed in (1, 2, 3))])
-@pytest.mark.parametrize("options", BUILDS, ids="".join)
+@pytest.mark.parametrize(
+    "options", [*BUILDS, *(pytest.param((arch,), marks=pytest.mark.sweep) for arch in RELATIVES)], ids="".join
+)
 def test_right_code_passes_and_each_needed_instruction_is_missed(options, seed):
     arch, *flags = options
     caught = set()
@@ -109,6 +118,24 @@ def test_right_code_passes_and_each_needed_instruction_is_missed(options, seed):
             if expected != "right":
                 caught.add(mutant.part)
     assert caught >= {"acquire", "leader's acquire", "scalar acquire", "bypass"}
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.parametrize("arch", EVERY_FAMILY)
+def test_a_releasing_store_that_has_lost_its_wait(arch, seed):
+    hsaco, target = build(SOURCE, arch, "-g"), find_target(arch)
+    lines = LineTable(elf.Elf(hsaco))
+    for kernel in ("by_release_store", "by_release_to_waves"):
+        assert outcome(hsaco, arch, kernel, seed) == "right"
+        damaged = hsaco
+        for address, (text, _) in listings(hsaco, arch)[kernel].items():
+            if re.match(r"s_wait.*(vmcnt|vscnt|storecnt)", text) and part_at(lines, address).endswith("release"):
+                damaged = patched(damaged, address, NO_OP.to_bytes(4, "little"))
+        if kernel == "by_release_to_waves" and target.generation == 9:  # one cache keeps a block's writes in order
+            expected = "right"
+        else:
+            expected = "missing-wait" if target.family in ("CDNA3", "CDNA4") else "stale-read"
+        assert outcome(damaged, arch, kernel, seed) == expected, kernel
 
 
 @pytest.mark.parametrize("arch", FAMILIES)

@@ -10,21 +10,23 @@ Every error here is on the side of finding no order.
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
-from ptxc.sim.arrays import Array
+from ptxc.sim.arrays import Array, Selection
 from ptxc.sim.caches.history import Event, History, Records
 from ptxc.sim.memory import Piece, Storage
 from ptxc.sim.waves import Group, Waves
 
 BLOCK, DEVICE = 0, 1  # scopes
-# The rows of `Ordering.known`, each a time. The last two have a row for each scope.
+# The rows of `Ordering.known`, each a time. INFORMED and FENCED have a row for each scope.
 STARTED = 0  # of the wave's block
 PASSED = 1  # its block's last barrier
 INFORMED = 2  # its block can have learnt of no write that is later than this
 FENCED = 4  # the last fence by the wave, or by its block before a barrier
-_ROWS = 6
+DRAINED = 6  # the wave's last wait for its stores
+_ROWS = 7
 
 _WAITED = 1  # the trait of an observation
 
@@ -57,7 +59,11 @@ class Ordering:
     def pass_barrier(self, slots: Array) -> None:
         known = self._by_block()
         known[PASSED : INFORMED + DEVICE, slots] = self.tick()
-        known[FENCED:, slots] = known[FENCED:, slots].max(axis=2, keepdims=True)
+        known[FENCED:DRAINED, slots] = known[FENCED:DRAINED, slots].max(axis=2, keepdims=True)
+
+    def drain(self, waves: Selection) -> None:
+        self.known = self.known.copy()
+        self.known[DRAINED, waves] = self.tick()
 
     def fence(self, waves: Array, scope: int) -> None:
         self.known = self.known.copy()
@@ -75,6 +81,32 @@ class Ordering:
     def through_flag(self, readers: Array, writes: Records, scope: int, *, needs_release: bool) -> Array:
         """Whether a flag orders each write before the present of its reader, a wave."""
         ordered = np.zeros(len(readers), np.bool_)
+        for reader, flags, seen in self._flags_and_reads(readers, writes, scope):
+            own, acquired = readers == reader, seen.traits == _WAITED
+            if not needs_release:
+                acquired |= seen.time < self.known[FENCED + scope, reader]
+            chosen = writes.where(own)
+            ordered[own] |= self._precede(chosen, _observed(flags, seen), FENCED + scope)
+            ordered[own] |= self._precede(chosen, _observed(flags, seen.where(acquired)), None)
+        return ordered
+
+    def overtaken_by_flag(self, readers: Array, writes: Records, scope: int) -> Array:
+        """Whether each reader has spun on a flag and fenced, though the writer set every flag before waiting."""
+        awaited, released = np.zeros((2, len(readers)), np.bool_)
+        for reader, flags, seen in self._flags_and_reads(readers, writes, scope):
+            own = readers == reader
+            acquired = (seen.traits == _WAITED) & (seen.time < self.known[FENCED + scope, reader])
+            chosen, observed = writes.where(own), _observed(flags, seen)
+            awaited[own] |= self._precede(chosen, _observed(flags, seen.where(acquired)), None)
+            for row in (DRAINED, PASSED):  # a barrier has its own rule
+                released[own] |= self._precede(chosen, observed, row)
+        return np.asarray(awaited & ~released)
+
+    def slots(self, records: Records) -> Array:
+        return records.thread // (self._lanes * self._per_block)
+
+    def _flags_and_reads(self, readers: Array, writes: Records, scope: int) -> Iterator[tuple[int, Records, Records]]:
+        """For each allocation and reader: what the writers' blocks wrote there since, and the reader's looks at it."""
         earliest = int(writes.time.min())
         for storage, history in self._observations.items():
             if storage not in self.writes or (storage is self._shared and scope == DEVICE):
@@ -85,17 +117,7 @@ class Ordering:
             flags = flags.where(np.isin(self.slots(flags), self.slots(writes)))
             seen = seen.where(np.isin(seen.offset, flags.offset))
             for reader in set(readers.tolist()):
-                own, mine = readers == reader, self._seen_by(reader, seen)
-                acquired = mine.traits == _WAITED
-                if not needs_release:
-                    acquired |= mine.time < self.known[FENCED + scope, reader]
-                chosen = writes.where(own)
-                ordered[own] |= self._precede(chosen, _observed(flags, mine), FENCED + scope)
-                ordered[own] |= self._precede(chosen, _observed(flags, mine.where(acquired)), None)
-        return ordered
-
-    def slots(self, records: Records) -> Array:
-        return records.thread // (self._lanes * self._per_block)
+                yield reader, flags, self._seen_by(reader, seen)
 
     def _seen_by(self, reader: int, seen: Records) -> Records:
         started, passed = self.known[[STARTED, PASSED], reader]

@@ -24,7 +24,8 @@ from ptxc.sim.faults import Fault
 from ptxc.sim.memory import Piece, Storage, thread_numbers
 from ptxc.sim.waves import Group, Waves
 
-_WHOLE_WORD, _LINGERS = 1, 2  # the traits of a write; those of a load are a bit for each level that it fills
+# The traits of a write. Those of a load are a bit for each level that it fills.
+_WHOLE_WORD, _LINGERS, _RETURNS_NOTHING = 1, 2, 4
 _UNWIDENED_WORDS = {16: 3, 32: 5, 64: 9}  # LLVM rounds a load up to these sizes, and ignores the rest
 _MOST_SUSPECTS, _MOST_READERS = 64, 8  # of one load, for which the histories are searched
 
@@ -78,6 +79,11 @@ class Caches:
             self._invalidated[level, waves] = self._ordering.tick()
             self._clean[level][:, waves] = known[INFORMED:FENCED, waves]
 
+    def complete_stores(self, group: Group) -> None:
+        """Any wait on the stores' counter is taken to be for all of them."""
+        if self._ordering.writes:
+            self._ordering.drain(group.rows)
+
     def write_back(self, group: Group) -> None:
         self._fence(group.indices, DEVICE)
         self._written_back[group.indices // self._per_block] = self._ordering.tick()
@@ -99,7 +105,7 @@ class Caches:
     def store(self, piece: Piece, policy: Policy) -> None:
         self._spins.interrupt()
         if self._matters(piece):
-            traits = _WHOLE_WORD * (policy.size >= 4) | _LINGERS * policy.lingers
+            traits = _WHOLE_WORD * (policy.size >= 4) | _LINGERS * policy.lingers | _RETURNS_NOTHING
             self._ordering.writes[piece.storage].add(self._ordering.event(piece, policy.size, traits))
 
     def update(self, group: Group, piece: Piece, policy: Policy, changed: Array, *, returns: bool) -> None:
@@ -159,6 +165,8 @@ class Caches:
             self._check_level(group, piece, policy, suspects, level, waits=waits)
         if self._hierarchy.holds_writes:
             self._check_write_back(piece, policy, suspects)
+        if self._has_fenced and self._spins.found and Level.INNER in policy.levels:
+            self._check_release(piece, policy, suspects)
 
     def _check_level(
         self, group: Group, piece: Piece, policy: Policy, suspects: Suspects, level: Level, *, waits: bool
@@ -199,6 +207,17 @@ class Caches:
             cause = f"the writer's {self._hierarchy.names[Level.OUTER]} has not been written back"
             self._report(piece, policy, stale, "is ordered by a flag after", cause)
 
+    def _check_release(self, piece: Piece, policy: Policy, suspects: Suspects) -> None:
+        """A releasing store is often only a wait and a plain store, so just its reader shows that it was one."""
+        _, waves, in_block, write = suspects
+        other_wave = in_block & (write.thread // self._lanes != waves) & self._splits_blocks
+        for scope, chosen in ((BLOCK, other_wave), (DEVICE, ~in_block)):
+            some = self._few(self._near_flags(suspects.where(chosen & (write.traits & _RETURNS_NOTHING != 0)), scope))
+            if len(some.wave):
+                stale = some.where(self._ordering.overtaken_by_flag(some.wave, some.write, scope))
+                cause = "the writer set the flag without waiting for that write"
+                self._report(piece, policy, stale, "is ordered by a flag after", cause)
+
     def _near_flags(self, suspects: Suspects, scope: int) -> Suspects:
         """Those that a flag might order, by a quick test."""
         known, time = self._ordering.known, suspects.write.time
@@ -231,12 +250,13 @@ class Caches:
     def _behind_flags(self, suspects: Suspects, scope: int, *, needs_release: bool) -> Suspects:
         if not len(suspects.wave):
             return suspects
-        suspects = self._sample(
-            suspects.where(np.isin(suspects.wave, _spread(np.unique(suspects.wave), _MOST_READERS)))
-        )
+        suspects = self._few(suspects)
         return suspects.where(
             self._ordering.through_flag(suspects.wave, suspects.write, scope, needs_release=needs_release)
         )
+
+    def _few(self, suspects: Suspects) -> Suspects:
+        return self._sample(suspects.where(np.isin(suspects.wave, _spread(np.unique(suspects.wave), _MOST_READERS))))
 
     def _sample(self, suspects: Suspects) -> Suspects:
         """One for each pair of a reading wave and a writing wave's instruction, and not too many."""

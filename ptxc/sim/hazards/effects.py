@@ -33,8 +33,9 @@ ALL_COUNTERS = tuple(sorted({counter for counters in _COUNTERS.values() for coun
 class Role(enum.Enum):
     """What an access means to other waves."""
 
-    NONE = enum.auto()  # a plain load, a shuffle, or anything on the stack
+    NONE = enum.auto()  # a plain global load, a shuffle, or anything on the stack
     COHERENT_LOAD = enum.auto()  # it passes the nearest cache, so it may be reading a flag
+    SHARED_READ = enum.auto()
     SHARED_WRITE = enum.auto()
     GLOBAL_WRITE = enum.auto()
     WRITE_BACK = enum.auto()
@@ -62,7 +63,8 @@ class Effects(NamedTuple):
     results: int = 0
     follows_results_of: str | None = None  # the counter whose in-order loads cannot overwrite its results
     waits: tuple[tuple[str, int], ...] = ()  # each counter, and how many accesses may remain on it
-    publishes: frozenset[Role] = frozenset()  # a barrier: the writes that the block must see after it
+    waits_for_stores: bool = False  # to global memory
+    publishes: frozenset[Role] = frozenset()  # a barrier: the accesses that must be complete at it
     invalidates: Scope = Scope.NONE
     acquires: Scope = Scope.NONE  # the widest invalidation that can follow it as part of an acquiring access
     writes_back: bool = False
@@ -106,14 +108,16 @@ def describe(text: str, machine: Machine) -> Effects:
     instruction = Instruction(text, b"", machine)
     name, counters = instruction.name, _COUNTERS[instruction.generation]
     if name in control.WAITS:
-        return Effects(waits=_waits(instruction), is_filler=True)
+        waits = _waits(instruction)
+        return Effects(waits=waits, waits_for_stores=counters.store in dict(waits), is_filler=True)
     if _UNKNOWN.match(text):
         return Effects(is_known=False)
     if name in cache_control.CACHE_CONTROLS:
         return _cache_control(instruction, counters)
     if name == "s_barrier" or name.startswith("s_barrier_signal"):
-        # On gfx9 a block's waves share one vector cache, which keeps their global accesses in order.
-        return Effects(publishes=WRITES - {Role.GLOBAL_WRITE} if instruction.generation == 9 else WRITES)
+        # A global load may be a prefetch. On gfx9 a block's waves share one vector cache, which keeps writes in order.
+        roles = WRITES | {Role.SHARED_READ}
+        return Effects(publishes=roles - {Role.GLOBAL_WRITE} if instruction.generation == 9 else roles)
     if match := _VECTOR_MEMORY.match(name):
         return _vector_memory(instruction, counters, match[1], match[2])
     if name.startswith("ds_"):
@@ -199,11 +203,9 @@ def _vector_memory(instruction: Instruction, counters: Counters, family: str, ve
 
 def _shared_memory(instruction: Instruction, counters: Counters) -> Effects:
     name = instruction.name
-    only_reads = bool(_SHARED_LOAD.match(name) or _SHUFFLE.match(name))
-    returns = only_reads or "_rtn" in name or name in ("ds_append", "ds_consume")
+    role = Role.NONE if _SHUFFLE.match(name) else Role.SHARED_READ if _SHARED_LOAD.match(name) else Role.SHARED_WRITE
+    returns = role is not Role.SHARED_WRITE or "_rtn" in name or name in ("ds_append", "ds_consume")
     uses, results = _split_registers(instruction, returns=returns)
-    access = Access(
-        counters.shared, in_order=True, role=Role.NONE if only_reads else Role.SHARED_WRITE, results=results
-    )
+    access = Access(counters.shared, in_order=True, role=role, results=results)
     may_acquire = not _SHUFFLE.match(name) and (returns or not name.startswith(("ds_write", "ds_store")))
     return Effects(uses, (access,), results, counters.shared, acquires=Scope.BLOCK if may_acquire else Scope.NONE)

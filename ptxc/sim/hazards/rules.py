@@ -16,6 +16,7 @@ _MOST_YOUNGER = 63  # no wait counts further
 _NOUNS = {
     Role.NONE: "load",
     Role.COHERENT_LOAD: "coherent load",
+    Role.SHARED_READ: "read of shared memory",
     Role.SHARED_WRITE: "write to shared memory",
     Role.GLOBAL_WRITE: "write to global memory",
     Role.WRITE_BACK: "write-back of the L2 cache",

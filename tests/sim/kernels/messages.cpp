@@ -99,6 +99,20 @@ MESSAGE(by_release_store) {
     }
 }
 
+MESSAGE(by_release_to_waves) {
+    u32 *word = data + 32 * BLOCK, *ready = flag + BLOCK;
+    cached(word + 1);
+    if (THREAD == 0) {
+        dawdle();
+        *word = 7;
+        __scoped_atomic_store_n(ready, 1, __ATOMIC_RELEASE, __MEMORY_SCOPE_WRKGRP); // block release
+    }
+    __builtin_amdgcn_wave_barrier();
+    while (!__scoped_atomic_load_n(ready, __ATOMIC_RELAXED, __MEMORY_SCOPE_WRKGRP)) {} // bypass
+    FENCE(ACQUIRE, "workgroup"); // block acquire
+    out[INDEX] = cached(word);
+}
+
 MESSAGE(by_coherent_load) {
     cached(MINE + 1);
     if (BLOCK == 0) {
