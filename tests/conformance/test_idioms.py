@@ -4,8 +4,9 @@ import shutil
 import zlib
 
 import pytest
+from support.conformance import checked_attempt
 
-from ptxc.conformance.execution import Setup, attempt
+from ptxc.conformance.execution import Setup
 from ptxc.conformance.planning import plan
 from ptxc.conformance.recordings import Recordings
 from ptxc.conformance.results import PASSED
@@ -17,7 +18,7 @@ ARCHS = ("gfx1200", "gfx942", "gfx1100", "gfx90a", "gfx1030", "gfx950")
 
 
 def check(name, frontend, arch):
-    result = attempt(Setup(f"sim:{arch}", {}, {"frontend": frontend}), plan(IDIOMS[name], Recordings())).result
+    result = checked_attempt(Setup(f"sim:{arch}", {}, {"frontend": frontend}), plan(IDIOMS[name], Recordings()))
     assert result.outcome == PASSED, f"{frontend}, {arch}: {result.line()}"
 
 

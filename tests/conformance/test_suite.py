@@ -3,10 +3,10 @@
 import re
 
 import pytest
-from support.conformance import conformance, own_suite, own_trials
+from support.conformance import checked_attempt, conformance, own_suite, own_trials
 
 from ptxc.conformance.coverage import untested
-from ptxc.conformance.execution import Setup, attempt, required_gpu
+from ptxc.conformance.execution import Setup, required_gpu
 from ptxc.conformance.grading import compare
 from ptxc.conformance.planning import identities
 from ptxc.conformance.recordings import read_recordings
@@ -82,7 +82,7 @@ def test_a_sample_passes(arch):
         families.setdefault(family_of(trial.name), []).append(trial)
     turn = ARCHS.index(arch)
     for trials in list(families.values())[turn % 3 :: 3]:
-        result = attempt(Setup(f"sim:{arch}", {}, {}), trials[turn * len(trials) // len(ARCHS)]).result
+        result = checked_attempt(Setup(f"sim:{arch}", {}, {}), trials[turn * len(trials) // len(ARCHS)])
         assert result.outcome == PASSED, result.line()
 
 

@@ -3,8 +3,12 @@
 import functools
 import json
 import textwrap
+from unittest import mock
+
+from support.waits import hazard_free
 
 from ptxc.cli import run
+from ptxc.conformance import execution
 from ptxc.conformance.planning import plan
 from ptxc.conformance.recordings import read_recordings
 from ptxc.conformance.suite import load_suite
@@ -55,6 +59,13 @@ def conformance(*arguments):
 
 def outcomes(results_file):
     return {result["name"]: result["outcome"] for result in json.loads(results_file.read_text())["runs"][0]["results"]}
+
+
+def checked_attempt(setup, trial):
+    """The case's result. It fails too if the static check finds a hazard in its code."""
+    build = execution.build
+    with mock.patch.object(execution, "build", lambda *arguments: hazard_free(build(*arguments))):
+        return execution.attempt(setup, trial).result
 
 
 own_suite = functools.cache(load_suite)

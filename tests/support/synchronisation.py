@@ -1,6 +1,7 @@
 """Running kernels whose threads depend on each other."""
 
 import numpy as np
+from support.waits import hazard_free
 
 import ptxc
 
@@ -8,7 +9,7 @@ SEEDS = (0, 1)  # waves in step, and running ahead of each other
 
 
 def compiled(text, arch, **options):
-    return ptxc.compile(text, arch=arch, lang="ptx", **options)
+    return hazard_free(ptxc.compile(text, arch=arch, lang="ptx", **options))
 
 
 def is_scheduled(code):

@@ -16,6 +16,12 @@ NO_OP = (0xBF80_0000).to_bytes(4, "little")  # `s_nop 0`, in every generation
 MEMORY_WAIT = re.compile(r"s_wait(cnt|cnt_vscnt|_\w+cnt) ")
 
 
+def hazard_free(code):
+    findings = check(code.hsaco)
+    assert not findings, "\n".join(map(str, findings))
+    return code
+
+
 def missing_waits(hsaco):
     return [finding for finding in check(hsaco) if finding.in_flight]
 

@@ -1,11 +1,15 @@
 """Kernels that LLVM alone would get wrong on a real card, in ways that only waits and caches show."""
 
+import functools
 from pathlib import Path
 
 import numpy as np
 import pytest
 from support.cuda_sources import program
 
+from ptxc import passes
+from ptxc.amdgpu.worker_pool import Requests
+from ptxc.sim.faults import KernelFault
 from ptxc.sim.hazards import static
 
 KERNELS = Path(__file__).with_name("kernels")
@@ -80,3 +84,28 @@ def test_both_checks_accept(name, arch, frontend, level):
     built = program((KERNELS / f"{name}.cu").read_text(), arch=arch, frontend=frontend, opt_level=level, fmad=False)
     assert static.check(built.code.hsaco) == []
     RUNS[name](built.run)
+
+
+@pytest.mark.parametrize(
+    ("name", "archs", "kind", "reason"),
+    [
+        ("loop_barrier", ARCHS, "missing-wait", "a barrier is reached while a write to shared memory"),
+        ("loop_fence", ARCHS[:3], "missing-wait", "a fence is passed while a write to global memory"),
+        ("unlock", ["gfx942", "gfx950"], "missing-wait", "while a write-back of the L2 cache"),
+        ("restrict_sync", ARCHS[:3], "stale-read", "the scalar cache"),
+        ("ticket", ARCHS[:4], "stale-read", "the scalar cache"),
+        ("vopd", ["gfx1100", "gfx1150"], None, "dual-issue hazard"),
+    ],
+)
+def test_the_fault_shows_without_its_cure(name, archs, kind, reason, monkeypatch):
+    """The simulator finds stale reads, the static check finds the dual-issue hazard, and both find missing waits."""
+    without = functools.partialmethod(Requests.generate, without=("waits", "dual_issue"))
+    monkeypatch.setattr(Requests, "generate", without)
+    monkeypatch.setattr(passes.coherence, "run", lambda module, target, options: None)
+    for arch in archs:
+        built = program((KERNELS / f"{name}.cu").read_text(), arch=arch, frontend="builtin", fmad=False)
+        assert any(reason in finding.reason for finding in static.check(built.code.hsaco)) == (kind != "stale-read")
+        if kind:
+            with pytest.raises(KernelFault, match=reason) as caught:
+                RUNS[name](built.run)
+            assert caught.value.kind == kind
