@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import subprocess
 from collections.abc import Sequence
 
 from ptxc.errors import InternalError, ToolchainError
@@ -23,10 +22,10 @@ class Linker:
         self._job = job
         self._command = [*linker_command(), *_FLAGS]
         self._is_bundled = not os.environ.get("PTXC_LLD")
-        self._waiting: processes.Filter | None = None
+        self._waiting: processes.Tool | None = None
         if self._is_bundled and os.name == "posix":
-            with contextlib.suppress(OSError):
-                self._waiting = processes.Filter([*self._command, _STANDARD_INPUT, "-o", "-"])
+            with contextlib.suppress(ToolchainError):
+                self._waiting = processes.Tool([*self._command, _STANDARD_INPUT, "-o", "-"], ends_by_itself=True)
 
     def close(self) -> None:
         if self._waiting:
@@ -36,16 +35,15 @@ class Linker:
         archive = _archive(objects)
         try:
             return self._through_pipes(archive) or self._through_files(archive)
-        except subprocess.TimeoutExpired:
+        except TimeoutError:
             raise self._job.timed_out() from None
         except OSError as error:
             raise ToolchainError(f"cannot link in the temporary folder: {error}") from None
 
     def _through_pipes(self, archive: bytes) -> bytes | None:
         """After any failure, the other way either works or says why not."""
-        with contextlib.suppress(OSError):
-            return self._waiting.apply(archive, self._job.time_left()) if self._waiting else None
-        return None
+        finished = self._waiting.finish(archive, self._job.time_left()) if self._waiting else None
+        return finished.output if finished and not finished.status else None
 
     def _through_files(self, archive: bytes) -> bytes:
         with processes.scratch_folder() as folder:
@@ -57,12 +55,9 @@ class Linker:
 
     def _run(self, arguments: list[str], folder: str) -> None:
         program = self._command[0]
-        try:
-            status, printed = processes.run([*self._command, *arguments], folder=folder, timeout=self._job.time_left())
-        except OSError as error:
-            raise ToolchainError(f"cannot run the linker `{program}`: {error.strerror}") from None
-        if status:
-            words = printed.decode(errors="replace").strip()
+        finished = processes.run([*self._command, *arguments], folder=folder, timeout=self._job.time_left())
+        if finished.status:
+            words = (finished.output.decode(errors="replace") + finished.messages).strip()
             if "No space left" in words or not self._is_bundled:
                 raise ToolchainError(f"the linker `{program}` failed: {words}")
             raise InternalError(f"the linker failed: {words}")

@@ -7,7 +7,6 @@ import os
 import platform
 import re
 import shutil
-import subprocess
 import sys
 from collections.abc import Callable
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from ptxc.errors import Error, ToolchainError
 from ptxc.runtime.backend import DeviceInfo
 from ptxc.runtime.cuda.backend import cuda_devices
 from ptxc.runtime.hip.backend import Runtime
-from ptxc.support import toolchain
+from ptxc.support import processes, toolchain
 from ptxc.support.files import cache_folder
 from ptxc.targets import TARGETS
 from ptxc.version import __version__
@@ -81,18 +80,17 @@ def survey_gpus() -> tuple[list[Finding], list[DeviceInfo]]:
 def _probe(name: str, describe: Callable[[], str], advice: str | None, *, required: bool = True) -> Finding:
     try:
         return Finding(name, True, required, describe())
-    except (Error, OSError, ImportError, subprocess.TimeoutExpired) as error:
+    except (Error, OSError, ImportError) as error:
         return Finding(name, False, required, f"{error}; {advice}" if advice else str(error))
 
 
 def _output(command: list[str]) -> str:
-    done = subprocess.run(
-        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace", timeout=_PATIENCE_SECONDS
-    )
-    if done.returncode or not done.stdout.strip():
-        last_line = done.stderr.strip().rpartition("\n")[2]
-        raise ToolchainError(f"{command[0]} does not work: {last_line or f'exit status {done.returncode}'}")
-    return done.stdout.strip()
+    finished = processes.run(command, timeout=_PATIENCE_SECONDS)
+    output = finished.output.decode(errors="replace").strip()
+    if finished.status or not output:
+        last_line = finished.messages.strip().rpartition("\n")[2]
+        raise ToolchainError(f"{command[0]} does not work: {last_line or f'exit status {finished.status}'}")
+    return output
 
 
 def _llvm() -> str:

@@ -2,6 +2,6 @@
 
     case files -> Case -> Trial -> worker process (compile, launch, grade) -> Result -> reports
 
-`trial`, `grading`, `results`, `workers` and `remote` need only the standard library and Python 3.10, because a bundle
+`trial`, `grading`, `results` and `remote` need only the standard library and Python 3.10, because a bundle
 carries them to machines that have no more.
 """

@@ -15,14 +15,14 @@ import ptxc
 from ptxc.conformance import remote
 from ptxc.conformance.execution import build
 from ptxc.conformance.grading import buffers_of
-from ptxc.conformance.results import PASSED, Result, failure
+from ptxc.conformance.results import PASSED, Result, failure, lost
 from ptxc.conformance.runner import Limits, Observer
 from ptxc.conformance.trial import Program, Trial
-from ptxc.conformance.workers import Lost, run_tasks
 from ptxc.errors import UsageError
 from ptxc.runtime.arguments import check_count, pack_arguments
 from ptxc.runtime.backend import DEFAULT_STREAM
 from ptxc.runtime.geometry import check_launch
+from ptxc.support.workers import Lost, run_tasks
 
 _ROOT = Path(ptxc.__file__).parent.parent
 _PICKLE_PROTOCOL = 4
@@ -48,7 +48,7 @@ def make_bundle(
     for arch in archs:
         work = functools.partial(_compile, arch, options)
         for trial, answer in run_tasks(work, trials, jobs=limits.jobs, timeout=limits.timeout):
-            stored = Result(trial.name, *answer) if isinstance(answer, Lost) else answer
+            stored = lost(trial.name, answer) if isinstance(answer, Lost) else answer
             members[remote.member_name(numbers[trial.name], arch)] = stored
             observe(stored if isinstance(stored, Result) else Result(trial.name, PASSED))
     files = {"__main__.py": _MAIN.encode(), **_sources(remote.__name__)}

@@ -14,14 +14,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ptxc.conformance.grading import FENCE, buffers_of, grade
-from ptxc.conformance.results import CRASHED, NO_DEVICE, Result, Run, exit_status, failure, matches, to_json
+from ptxc.conformance.results import CRASHED, NO_DEVICE, Result, Run, exit_status, failure, lost, matches, to_json
 from ptxc.conformance.trial import Trial
-from ptxc.conformance.workers import Lost, run_tasks
 from ptxc.errors import DeviceError, Error, NoDeviceError, UsageError
 from ptxc.runtime.backend import DEFAULT_STREAM, Backend
 from ptxc.runtime.hip.backend import HipBackend, hip_devices
 from ptxc.runtime.messages import Messages
 from ptxc.support.files import write_atomically
+from ptxc.support.workers import Lost, run_tasks
 
 RESULTS_MEMBER = "results.json"
 
@@ -101,7 +101,7 @@ def _run(bundle: str, device_name: str, patterns: Sequence[str], timeout: float)
     run, results = Run.begin(device), []
     work = functools.partial(_attempt, bundle, gpu)
     for number, answer in run_tasks(work, chosen, jobs=1, timeout=timeout, spoils_worker=_has_crashed):
-        results.append(result := Result(chosen[number], *answer) if isinstance(answer, Lost) else answer)
+        results.append(result := lost(chosen[number], answer) if isinstance(answer, Lost) else answer)
         print(f"[{len(results)}/{len(chosen)}] {result.line()}", file=sys.stderr)
     return run._replace(results=tuple(results))
 

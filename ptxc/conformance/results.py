@@ -13,6 +13,7 @@ from typing import Any, NamedTuple
 
 from ptxc.errors import CompileError, Error, NoDeviceError
 from ptxc.runtime.backend import DeviceInfo
+from ptxc.support.workers import Lost
 from ptxc.version import __version__
 
 VERSION = 1
@@ -113,6 +114,10 @@ def failure(name: str, error: Exception) -> Result:
     if isinstance(error, CompileError):
         return Result(name, REFUSED, str(error))
     return Result(name, NO_DEVICE if isinstance(error, NoDeviceError) else CRASHED, f"{type(error).__name__}: {error}")
+
+
+def lost(name: str, how: Lost) -> Result:
+    return Result(name, TIMED_OUT if how.timed_out else CRASHED, how.message, how.seconds)
 
 
 def matches(names: Sequence[str], patterns: Sequence[str]) -> bool:

@@ -11,13 +11,13 @@ from ptxc.conformance.execution import Attempt, Setup, attempt
 from ptxc.conformance.grading import buffers_of
 from ptxc.conformance.planning import identities, plan
 from ptxc.conformance.recordings import Card, Recording, Recordings, read_recordings, write_recordings
-from ptxc.conformance.results import CRASHED, NO_DEVICE, PASSED, UNGRADED, Result, Run, family_of
+from ptxc.conformance.results import CRASHED, NO_DEVICE, PASSED, UNGRADED, Result, Run, family_of, lost
 from ptxc.conformance.suite import Entry, Suite
 from ptxc.conformance.trial import Trial
-from ptxc.conformance.workers import Lost, run_tasks
 from ptxc.errors import NoDeviceError, UsageError
 from ptxc.runtime.backend import DeviceInfo
 from ptxc.runtime.discovery import open_device
+from ptxc.support.workers import Lost, run_tasks
 
 Observer = Callable[[Result], None]
 
@@ -88,4 +88,4 @@ def _attempts(trials: Sequence[Trial], device: DeviceInfo, setup: Setup, limits:
 
     work = functools.partial(attempt, setup)
     for trial, answer in run_tasks(work, trials, jobs=limits.jobs, timeout=limits.timeout, spoils_worker=spoils_worker):
-        yield Attempt(Result(trial.name, *answer), {}) if isinstance(answer, Lost) else answer
+        yield Attempt(lost(trial.name, answer), {}) if isinstance(answer, Lost) else answer

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from ptxc.cuda.forced_inlining import limit_forced_inlining
 from ptxc.diagnostics import Source
 from ptxc.diagnostics.catalog import cuda, inputs
-from ptxc.errors import CompileError, InternalError, UsageError, blame
+from ptxc.errors import CompileError, UsageError, blame
 from ptxc.ir import Function, Module
 from ptxc.job import Job
 from ptxc.symbols.demangle import parameter_types
@@ -66,7 +66,7 @@ def _try_builtin(source: Source, job: Job) -> Module | str:
     """The module, or why clang must make it. An error is left for clang to report, which knows all of C++."""
     earlier = len(job.diagnostics)
     try:
-        with blame("builtin"):
+        with blame("the built-in front end, which `--frontend clang` does without,"):
             module = _builtin(source, job)
         errors = [found for _, found in module.problems if found.severity == "error"]
         if not errors:
@@ -75,9 +75,6 @@ def _try_builtin(source: Source, job: Job) -> Module | str:
         errors = list(error.diagnostics)
         if any(found.code in _FINAL for found in errors):
             raise
-    except InternalError as error:  # our bug, but no reason to leave the user without a result
-        del job.diagnostics[earlier:]
-        return str(error)
     del job.diagnostics[earlier:]
     place = f" at {errors[0].file}:{errors[0].line}" if errors[0].line else ""
     return f"builtin stopped{place}: {errors[0].message}"

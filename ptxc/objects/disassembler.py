@@ -12,22 +12,21 @@ import importlib.util
 import os
 import re
 import shutil
-import subprocess
-import tempfile
-import threading
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ptxc.errors import ToolchainError
 from ptxc.objects import elf
 from ptxc.objects.code_object import CodeObject
+from ptxc.support import forks, processes
 from ptxc.targets import Target, find_target
 
 LONGEST_INSTRUCTION = 20
 _EXECUTABLE = 4  # the section flag
 _OBJDUMP_NAMES = ("llvm-objdump-22", "llvm-objdump")
+_OBJDUMP_SECONDS = 600
 _OBJDUMP_LINE = re.compile(r"^\t(\w.*?)\s*// ([0-9A-F]+):((?: [0-9A-F]{8})+)", re.MULTILINE)
-_lock = threading.Lock()  # an LLVM context serves one call at a time
+_lock = forks.new_lock()  # an LLVM context serves one call at a time
 
 
 class Decoded(NamedTuple):
@@ -161,12 +160,15 @@ def _find_objdump() -> str:
 
 def _run_objdump(image: bytes, arch: str, features: str) -> str:
     program = _find_objdump()
-    with tempfile.TemporaryDirectory(prefix="ptxc-") as folder:
+    with processes.scratch_folder() as folder:
         path = os.path.join(folder, "code.hsaco")
         with open(path, "wb") as file:
             file.write(image)
         command = [program, "--disassemble", "--disassemble-zeroes", f"--mcpu={arch}", f"--mattr={features}", path]
-        result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-    if result.returncode:
-        raise ToolchainError(f"{program} failed: {result.stderr.strip()}")
-    return result.stdout
+        try:
+            finished = processes.run(command, timeout=_OBJDUMP_SECONDS)
+        except TimeoutError as error:
+            raise ToolchainError(f"{program} failed: {error}") from None
+    if finished.status:
+        raise ToolchainError(f"{program} failed: {finished.messages.strip()}")
+    return finished.output.decode(errors="replace")

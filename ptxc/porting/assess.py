@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -22,6 +21,7 @@ from ptxc.porting.scan import ENVIRONMENT_KINDS, Scan
 from ptxc.porting.units import Flags, Outcome, Unit, Verdict
 from ptxc.porting.workers import Failure, Pool
 from ptxc.reports.progress import ShowProgress
+from ptxc.support.processes import scratch_folder
 
 
 class Settings(NamedTuple):
@@ -37,7 +37,7 @@ class Settings(NamedTuple):
 
 
 def assess(paths: Sequence[str], packages: Sequence[str], settings: Settings, show: ShowProgress) -> Report:
-    with tempfile.TemporaryDirectory(prefix="ptxc-check-", ignore_cleanup_errors=True) as scratch:
+    with scratch_folder() as scratch:
         unpacker = Unpacker(scratch)
         found = Discovery(unpacker, exclude=settings.exclude, everything=settings.everything)
         for path in paths:

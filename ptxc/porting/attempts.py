@@ -6,7 +6,6 @@ import contextlib
 import mmap
 import os
 import re
-import tempfile
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -18,6 +17,7 @@ from ptxc.objects.code_object import CodeObject
 from ptxc.porting.c_source import PYTORCH_HEADERS
 from ptxc.porting.findings import listed
 from ptxc.porting.units import Part, Unit
+from ptxc.support.processes import scratch_folder
 from ptxc.support.source_text import read_quietly
 
 _STRING = "<string>"
@@ -64,7 +64,7 @@ def _without_host_headers(unit: Unit, arch: str, missing: Diagnostic) -> Attempt
     from ptxc.cuda import INCLUDE_FOLDER
 
     headers = [name for name in unit.host_headers if not os.path.exists(os.path.join(INCLUDE_FOLDER, name))]
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         for name in headers:
             with contextlib.suppress(OSError):  # one name may be another's folder
                 os.makedirs(os.path.dirname(path := os.path.join(folder, name)), exist_ok=True)
@@ -117,7 +117,7 @@ def _compile(unit: Unit, arch: str, kernels: tuple[str, ...], partners: Sequence
     options: dict[str, Any] = {"arch": arch, "lang": unit.lang, "keep_going": True, "kernels": kernels, "jobs": 1}
     options |= {"include_dirs": flags.include_dirs, "defines": flags.defines, "std": flags.std}
     options |= {"fast_math": flags.fast_math, "fmad": flags.fmad, "frontend": flags.frontend}
-    with tempfile.TemporaryDirectory() as scratch:
+    with scratch_folder() as scratch:
         names = {}
         try:
             if unit.text is not None:

@@ -1,112 +1,226 @@
-"""Child processes and their scratch folders, made so that another thread may fork at any moment."""
+"""The one way to run a tool, and scratch folders for it. Neither outlives its use, however this process ends."""
 
 from __future__ import annotations
 
 import contextlib
 import os
-import shutil
 import subprocess
+import sys
 import tempfile
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from typing import IO, Any, TypeVar
+import time
+import weakref
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import IO, Any, NamedTuple, TypeVar
 
 from ptxc.errors import ToolchainError
+from ptxc.support import forks, janitor, leftovers
 
 _Made = TypeVar("_Made")
 _IN_MEMORY = "/dev/shm"  # for a disk that is full, or a container that is read-only
+_POLL_SECONDS = 0.1
+_STOP_SECONDS = 5  # a process that is stuck inside a GPU driver may never end
+_OUT_OF_MEMORY = ("out of memory", "bad_alloc", "memory exhausted", "cannot allocate memory")
 
-# While a child is being started, we hold its ends of the pipes too. A fork then would keep them open in a process that
-# knows nothing of them, and we would wait for the end of the child's output until that process had exited.
-_starting = threading.RLock()
-_open_inputs: set[IO[bytes]] = set()  # of filters, which likewise would never see their input end
+# In the child of a fork these would stay open, and the tool would never see its input end.
+_open_inputs: weakref.WeakSet[IO[bytes]] = weakref.WeakSet()
 
 
-def _start_afresh() -> None:
-    global _starting
-    _starting = threading.RLock()
+@forks.in_child
+def _close_inputs() -> None:
     while _open_inputs:
         _open_inputs.pop().close()
 
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(
-        before=lambda: _starting.acquire(), after_in_parent=lambda: _starting.release(), after_in_child=_start_afresh
-    )
-
-
 def start(command: Sequence[str], **options: Any) -> subprocess.Popen[bytes]:
-    with _starting:
+    """Until Popen returns we hold the child's ends of the pipes too, and a fork would keep them open."""
+    with forks.held_off:
         return subprocess.Popen(command, **options)
 
 
-def run(command: Sequence[str], *, folder: str, timeout: float | None) -> tuple[int, bytes]:
-    """The exit status, and all that it printed. Raises OSError and TimeoutExpired. It never outlives the call."""
-    streams = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    process = start(command, cwd=folder, **streams)
-    with process:
-        try:
-            printed = process.communicate(timeout=timeout)[0]
-        finally:
-            process.kill()
-            process.wait()  # after Ctrl-C, leaving the `with` would not
-    return process.returncode, printed
+class Child:
+    """A process in a group of its own, which ends with all that it started. Ctrl-C reaches only us, and we decide.
 
+    It must do little until it has read from its standard input: nothing is written there before the janitor knows of it
+    and its memory is limited. One that `ends_by_itself` soon after its input does needs no janitor.
+    """
 
-class Filter:
-    """A process that is started before its input is ready, and writes nothing until it has read all of it."""
-
-    def __init__(self, command: Sequence[str]) -> None:
-        with _starting:
-            self._process = start(
-                command, bufsize=0, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
-            )
-            assert self._process.stdin
-            self._input, self._process.stdin = self._process.stdin, None
+    def __init__(self, command: Sequence[str], *, ends_by_itself: bool = False, **options: Any) -> None:
+        self._owner, self._started = os.getpid(), time.monotonic()
+        with forks.held_off:
+            if not ends_by_itself:
+                leftovers.start_janitor()
+            self.process = start(command, bufsize=0, stdin=subprocess.PIPE, start_new_session=True, **options)
+            assert self.process.stdin
+            self._input, self.process.stdin = self.process.stdin, None
             _open_inputs.add(self._input)
+            if not ends_by_itself:
+                leftovers.hold(self.process.pid)
 
-    def apply(self, data: bytes, timeout: float | None) -> bytes | None:
-        """None if it fails. Raises OSError and TimeoutExpired."""
-        if self._process.poll() is not None:  # writing to it would end a host that does not ignore SIGPIPE
-            return None
+    @property
+    def is_running(self) -> bool:
+        return self.process.poll() is None
+
+    @property
+    def memory(self) -> int:
+        """Private bytes in use. Zero where the system has no /proc."""
+        fields = self._report("statm")
+        return (int(fields[1]) - int(fields[2])) * os.sysconf("SC_PAGE_SIZE") if fields else 0
+
+    @property
+    def seconds(self) -> float:
+        """Processor time, or time on the clock where the system has no /proc."""
+        if fields := self._report("stat"):
+            return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+        return time.monotonic() - self._started
+
+    def _report(self, name: str) -> list[bytes]:
+        try:
+            with open(f"/proc/{self.process.pid}/{name}", "rb") as file:
+                return file.read().rpartition(b")")[2].split()
+        except OSError:
+            return []
+
+    def write(self, data: bytes) -> None:
+        """What a dead child does not take is dropped: its status will tell."""
         rest = memoryview(data)
-        while rest:
-            rest = rest[self._input.write(rest) :]
-        self._end_input()
-        output = self._process.communicate(timeout=timeout)[0]
-        return None if self._process.returncode else output
+        with contextlib.suppress(OSError):
+            while rest and self.is_running:  # a dead one's pipe would send the host SIGPIPE
+                rest = rest[self._input.write(rest) :]
 
-    def close(self) -> None:
-        self._end_input()
-        with self._process:
-            self._process.kill()
-            self._process.wait()
-
-    def _end_input(self) -> None:
-        with _starting:
+    def end_input(self) -> None:
+        with forks.held_off:
             _open_inputs.discard(self._input)
             self._input.close()
 
+    def kill(self) -> None:
+        if self.process.returncode is None and os.getpid() == self._owner:  # or else the number may be another's
+            janitor.kill_group(self.process.pid)
+
+    def stop(self) -> None:
+        self.kill()
+        self.end_input()
+        leftovers.release(self.process.pid)
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(_STOP_SECONDS)
+
+
+def limit_memory(pid: int, limit: int) -> bool:
+    """The system enforces it, on Linux only, and children inherit it. Mapped files do not count.
+
+    False where it has no effect, as under a lower limit.
+    """
+    if sys.platform == "linux":
+        import resource
+
+        with contextlib.suppress(OSError, OverflowError):
+            soft, hard = resource.prlimit(pid, resource.RLIMIT_DATA)
+            if soft == resource.RLIM_INFINITY or limit < soft:
+                resource.prlimit(pid, resource.RLIMIT_DATA, (limit, hard))
+                return True
+    return False
+
+
+def says_out_of_memory(text: str) -> bool:
+    return any(words in text.lower() for words in _OUT_OF_MEMORY)
+
+
+class Finished(NamedTuple):
+    status: int
+    output: bytes
+    messages: str  # its standard error
+    was_stopped: bool  # by `must_stop`
+    was_limited: bool  # `memory_bytes` was in force
+
+
+class Tool(Child):
+    """A program that reads all its input, then answers and ends. It may be started before the input is ready."""
+
+    def __init__(
+        self,
+        command: Sequence[str],
+        *,
+        folder: str | None = None,
+        environment: Mapping[str, str] | None = None,
+        output: int = subprocess.PIPE,
+        memory_bytes: int | None = None,
+        ends_by_itself: bool = False,
+    ) -> None:
+        try:
+            streams = {"stdout": output, "stderr": subprocess.PIPE}
+            super().__init__(command, ends_by_itself=ends_by_itself, cwd=folder, env=environment, **streams)
+        except OSError as error:
+            raise ToolchainError(f"cannot run `{command[0]}`: {error.strerror or error}") from None
+        self._memory_bytes = memory_bytes
+
+    def finish(self, given: bytes, timeout: float | None, must_stop: Callable[[Child], bool] | None = None) -> Finished:
+        """Raises TimeoutError. `must_stop` is asked ten times a second, and may raise."""
+        deadline = None if timeout is None else time.monotonic() + timeout
+        is_limited = self._memory_bytes is not None and limit_memory(self.process.pid, self._memory_bytes)
+        self.write(given)
+        self.end_input()
+        was_stopped, streams = False, None
+        while streams is None:
+            try:
+                streams = self.process.communicate(timeout=_POLL_SECONDS if must_stop or timeout else None)
+            except subprocess.TimeoutExpired:
+                if deadline is not None and time.monotonic() > deadline:
+                    raise TimeoutError(f"no answer within {timeout:g} s") from None
+                if must_stop and not was_stopped and must_stop(self):
+                    self.kill()
+                    was_stopped = True
+        output, messages = streams[0] or b"", streams[1].decode(errors="replace")
+        return Finished(self.process.returncode, output, messages, was_stopped, is_limited)
+
+    def close(self) -> None:
+        self.stop()
+        for stream in (self.process.stdout, self.process.stderr):
+            if stream:
+                stream.close()
+
+
+def run(
+    command: Sequence[str],
+    *,
+    timeout: float | None,
+    given: bytes = b"",
+    must_stop: Callable[[Child], bool] | None = None,
+    **options: Any,
+) -> Finished:
+    """Takes `Tool`'s options. Raises ToolchainError if it cannot start, and TimeoutError."""
+    with contextlib.closing(Tool(command, **options)) as tool:
+        return tool.finish(given, timeout, must_stop)
+
 
 @contextlib.contextmanager
-def scratch_folder() -> Iterator[str]:
-    """Unlike `TemporaryDirectory`, it is not removed when a forked process exits."""
-    folder, owner = _somewhere(lambda place: tempfile.mkdtemp(prefix="ptxc-", dir=place)), os.getpid()
+def scratch_folder(inside: str | None = None) -> Iterator[str]:
+    """Unlike `TemporaryDirectory`, it is not removed when a forked process exits. Only `inside` raises OSError."""
+    folder, owner = "", os.getpid()
+
+    def make(place: str) -> None:
+        nonlocal folder
+        leftovers.release(folder)
+        folder = os.path.join(os.path.abspath(place), f"ptxc-{os.urandom(8).hex()}")
+        leftovers.hold(folder)
+        os.mkdir(folder, 0o700)
+
     try:
+        make(inside) if inside else _somewhere(make)
         yield folder
     finally:
-        if os.getpid() == owner:
-            shutil.rmtree(folder, ignore_errors=True)
+        if folder and os.getpid() == owner:
+            janitor.remove_folder(folder)
+            leftovers.release(folder)
 
 
 def scratch_file() -> IO[bytes]:
     return _somewhere(lambda place: tempfile.TemporaryFile(dir=place))
 
 
-def _somewhere(make: Callable[[str | None], _Made]) -> _Made:
-    try:
-        return make(None)
-    except OSError as error:
-        with contextlib.suppress(OSError):
-            return make(_IN_MEMORY)
-        raise ToolchainError(f"cannot make a temporary file: {error}; TMPDIR chooses another folder") from None
+def _somewhere(make: Callable[[str], _Made]) -> _Made:
+    with forks.held_off:  # tempfile has a lock of its own
+        try:
+            return make(tempfile.gettempdir())
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                return make(_IN_MEMORY)
+            raise ToolchainError(f"cannot make a temporary file: {error}; TMPDIR chooses another folder") from None

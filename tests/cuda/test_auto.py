@@ -56,8 +56,10 @@ def test_the_builtin_front_end_does_not_link(tmp_path):
         ptxc.compile_file(paths, arch="gfx1200", frontend="builtin")
 
 
-def test_a_bug_in_the_builtin_front_end_is_passed_over_and_told(tmp_path, capsys, monkeypatch):
+def test_a_bug_in_the_builtin_front_end_is_not_hidden_by_clang(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(builtin, "translate", lambda source, job: 1 / 0)
     (tmp_path / "k.cu").write_text(KERNEL)
-    assert run(["compile", str(tmp_path / "k.cu"), "--arch", "gfx1200", "-o", str(tmp_path / "out"), "-v"]) == 0
-    assert "front end: clang, because builtin failed: ZeroDivisionError" in capsys.readouterr().err
+    assert run(["compile", str(tmp_path / "k.cu"), "--arch", "gfx1200", "-o", str(tmp_path / "out")]) == 4
+    printed = capsys.readouterr().err
+    assert "ZeroDivisionError" in printed and "--frontend clang" in printed
+    assert not (tmp_path / "out").exists()

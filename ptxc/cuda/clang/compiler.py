@@ -11,8 +11,8 @@ from collections.abc import Sequence
 
 from ptxc.cuda import INCLUDE_FOLDER
 from ptxc.cuda.clang.expansion_limits import Guard
-from ptxc.cuda.clang.messages import DamagedHeader, crash_error, parse_messages, user_path
-from ptxc.cuda.clang.process import Input, Outcome, encode, execute
+from ptxc.cuda.clang.messages import DamagedHeader, crash_error, out_of_memory, parse_messages, user_path
+from ptxc.cuda.clang.process import Input, encode, execute, memory_limit
 from ptxc.diagnostics import Source
 from ptxc.errors import CompileError
 from ptxc.job import Job
@@ -51,7 +51,7 @@ def run_clang(arguments: Sequence[str], source: Source, job: Job) -> str:
     with processes.scratch_folder() as scratch:
         output, included = os.path.join(scratch, "output"), os.path.join(scratch, "included")
         files = ["-dependency-file", included, "-sys-header-deps", "-MT", "output", "-o", output, "-"]
-        outcome = execute([*command, action, *files], given, job, guard.must_stop)
+        outcome = execute([*command, action, *files], given, job, guard.limit, guard.must_stop)
         if outcome.was_stopped:
             raise guard.error()
         if "-include-pch" in arguments and (outcome.status not in (0, 1) or _ABOUT_HEADER.search(outcome.messages)):
@@ -68,7 +68,9 @@ def ptx_from_llvm(llvm: str, arguments: Sequence[str], source: Source, job: Job)
     with processes.scratch_folder() as scratch:
         output = os.path.join(scratch, "output")
         command = [*_COMMON, *arguments, "-x", "ir", "-disable-llvm-passes", "-S", "-o", output, "-"]
-        outcome = execute(command, Input(llvm), job)
+        outcome = execute(command, Input(llvm), job, limit := memory_limit(llvm))
+        if outcome.was_stopped:
+            raise out_of_memory(limit, source)
         if outcome.status:
             raise _failure(outcome, source)
         return read_output(output)
@@ -121,6 +123,6 @@ def prerequisites(rule: str) -> list[str]:
     return [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]
 
 
-def _failure(outcome: Outcome, source: Source) -> Exception:
+def _failure(outcome: processes.Finished, source: Source) -> Exception:
     diagnostics = parse_messages(outcome.messages, source)
     return CompileError(diagnostics) if diagnostics else crash_error(outcome.status, outcome.messages, source)

@@ -13,16 +13,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from ptxc.cuda.clang.messages import Place, is_bundled, span_of
-from ptxc.cuda.clang.process import Child, Input, execute
+from ptxc.cuda.clang.process import Input, chosen_memory, execute, memory_limit
 from ptxc.diagnostics import Source
 from ptxc.diagnostics.catalog import cuda
-from ptxc.errors import CompileError, UsageError, refuse
+from ptxc.errors import CompileError, refuse
 from ptxc.job import Job
 from ptxc.support import processes
+from ptxc.support.processes import Child
 
 _PREPROCESSOR_BYTES = 192 << 20
-_COMPILER_BYTES = 1024 << 20
-_BYTES_PER_SOURCE_BYTE = 200
 _SUSPECT_SECONDS = 2
 _SUSPECT_BYTES = 320 << 20
 _MOST_INSTANCES = 20_000  # of one template
@@ -40,27 +39,26 @@ class Guard:
     def __init__(self, arguments: Sequence[str], given: Input, source: Source, job: Job, *, compiles: bool) -> None:
         self._arguments, self._given, self._source, self._job = arguments, given, source, job
         self._compiles = compiles
-        chosen, allowance = _chosen_memory(), _BYTES_PER_SOURCE_BYTE * len(given.text)
-        self._preprocessor_limit = (chosen or _PREPROCESSOR_BYTES) + allowance
-        self._limit = (chosen or _COMPILER_BYTES) + allowance if compiles else self._preprocessor_limit
-        self._will_probe = compiles and not chosen
+        self._preprocessor_limit = memory_limit(given.text, _PREPROCESSOR_BYTES)
+        self.limit = memory_limit(given.text) if compiles else self._preprocessor_limit
+        self._will_probe = compiles and not chosen_memory()
 
     def must_stop(self, child: Child) -> bool:
         if self._will_probe and (child.seconds > _SUSPECT_SECONDS or child.memory > _SUSPECT_BYTES):
             self._will_probe = False
             if error := self._exploding_macro() or self._exploding_template(child):
                 raise error
-        return child.memory > self._limit
+        return False
 
     def error(self) -> CompileError:
         """Why the run had to be stopped."""
         located = None if self._compiles else self._exploding_macro()
-        return located or self._refusal(f"expanding macros and templates takes more than {self._limit >> 20} MiB")
+        return located or self._refusal(f"expanding macros and templates takes more than {self.limit >> 20} MiB")
 
     def _exploding_macro(self) -> CompileError | None:
         marked = self._given._replace(text=_with_marks(self._source.text))
         arguments = [*self._arguments, "-Eonly", "-W#warnings", "-"]
-        outcome = execute(arguments, marked, self._job, lambda probe: probe.memory > self._preprocessor_limit)
+        outcome = execute(arguments, marked, self._job, self._preprocessor_limit)
         if not outcome.was_stopped:
             return None
         place = Place(self._source.name, int(["1", *_MARK.findall(outcome.messages)][-1]))
@@ -74,10 +72,10 @@ class Guard:
 
                 def must_stop(probe: Child) -> bool:
                     instances.read(report.read())
-                    too_large = max(probe.memory, compilation.memory) > self._limit
-                    return instances.excess is not None or too_large or not compilation.is_running
+                    return instances.excess is not None or compilation.memory > self.limit or not compilation.is_running
 
-                execute([*self._arguments, "-templight-dump", "-"], self._given, self._job, must_stop, written.fileno())
+                arguments = [*self._arguments, "-templight-dump", "-"]
+                execute(arguments, self._given, self._job, self.limit, must_stop, written.fileno())
                 instances.read(report.read())
         return self._refusal(*instances.excess) if instances.excess and compilation.is_running else None
 
@@ -117,10 +115,3 @@ def _with_marks(text: str) -> str:
         if not (index and lines[index - 1].rstrip().endswith("\\")):
             lines[index] = f"#warning ptxc-line-{index + 1}\n{lines[index]}"
     return "\n".join(lines)
-
-
-def _chosen_memory() -> int:
-    chosen = os.environ.get("PTXC_CLANG_MEMORY_MB", "")
-    if chosen and not (chosen.isdecimal() and int(chosen)):
-        raise UsageError(f"PTXC_CLANG_MEMORY_MB must be a positive number of megabytes, not {chosen!r}")
-    return int(chosen or 0) << 20

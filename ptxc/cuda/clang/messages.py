@@ -84,6 +84,11 @@ def parse_messages(printed: str, source: Source) -> list[Diagnostic]:
     return causes[:1] or list(distinct.values())
 
 
+def out_of_memory(limit: int, source: Source) -> Error:
+    advice = "look for a recursion that doubles at each step, or a huge variable with an initialiser"
+    return refuse(cuda.EXPLOSION, f"compiling this takes more than {limit >> 20} MiB", Span(source, 1, 1), help=advice)
+
+
 def crash_error(status: int, printed: str, source: Source) -> Error:
     if status in _STACK_OVERFLOW:
         message = "the source is nested too deeply for the C++ compiler, which ran out of stack"

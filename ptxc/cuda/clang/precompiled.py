@@ -10,10 +10,12 @@ from collections.abc import Sequence
 from ptxc.cuda import INCLUDE_FOLDER
 from ptxc.cuda.clang.process import Input, execute
 from ptxc.job import Job
+from ptxc.support import processes
 from ptxc.support.files import cache_folder
 from ptxc.support.toolchain import clang_command
 
 PRELUDE = os.path.join(INCLUDE_FOLDER, "ptxc", "prelude.h")
+_MEMORY_BYTES = 1 << 30
 _KEPT = 8  # one for each combination of options in recent use
 _EMIT = ("-emit-pch", "-fpch-instantiate-templates")  # or else every compilation instantiates the math library again
 
@@ -26,10 +28,12 @@ def precompiled_prelude(arguments: Sequence[str], job: Job) -> str | None:
         return path
     try:
         os.makedirs(folder, exist_ok=True)
+        with processes.scratch_folder(inside=folder) as scratch:  # so that no other process sees half of one
+            made = os.path.join(scratch, "prelude.pch")
+            if execute([*arguments, *_EMIT, "-o", made, PRELUDE], Input(), job, _MEMORY_BYTES).status:
+                return None
+            os.replace(made, path)
     except OSError:
-        return None
-    # clang writes to a temporary file and renames it, so another process never sees half of one.
-    if not os.access(folder, os.W_OK) or execute([*arguments, *_EMIT, "-o", path, PRELUDE], Input(), job).status:
         return None
     _drop_oldest(folder)
     return path

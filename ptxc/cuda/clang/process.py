@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import os
 import subprocess
-import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from ptxc.errors import ToolchainError
+from ptxc.errors import UsageError
 from ptxc.job import Job
 from ptxc.support import processes
+from ptxc.support.processes import Child, Finished
 from ptxc.support.toolchain import clang_command
 
 _SEARCH_PATH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
-_POLL_SECONDS = 0.1
+_COMPILER_BYTES = 1024 << 20
+_BYTES_PER_SOURCE_BYTE = 200
+_UNTOUCHED_BYTES = 192 << 20  # the system counts what is reserved too, such as stacks
 
 
 class Input(NamedTuple):
@@ -22,42 +24,16 @@ class Input(NamedTuple):
     folder: str | None = None  # where clang runs
 
 
-class Outcome(NamedTuple):
-    status: int
-    messages: str
-    was_stopped: bool
+def memory_limit(text: str, usual: int = _COMPILER_BYTES) -> int:
+    """For a compiler that is given this text."""
+    return (chosen_memory() or usual) + _BYTES_PER_SOURCE_BYTE * len(text)
 
 
-class Child:
-    """A running clang, as its watcher sees it."""
-
-    def __init__(self, process: subprocess.Popen[bytes]) -> None:
-        self._process = process
-        self._started = time.monotonic()
-
-    @property
-    def is_running(self) -> bool:
-        return self._process.poll() is None
-
-    @property
-    def memory(self) -> int:
-        """Private bytes in use. Zero where the system has no /proc."""
-        fields = self._report("statm")
-        return (int(fields[1]) - int(fields[2])) * os.sysconf("SC_PAGE_SIZE") if fields else 0
-
-    @property
-    def seconds(self) -> float:
-        """Processor time, or time on the clock where the system has no /proc."""
-        if fields := self._report("stat"):
-            return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
-        return time.monotonic() - self._started
-
-    def _report(self, name: str) -> list[bytes]:
-        try:
-            with open(f"/proc/{self._process.pid}/{name}", "rb") as file:
-                return file.read().rpartition(b")")[2].split()
-        except OSError:
-            return []
+def chosen_memory() -> int:
+    chosen = os.environ.get("PTXC_CLANG_MEMORY_MB", "")
+    if chosen and not (chosen.isdecimal() and int(chosen)):
+        raise UsageError(f"PTXC_CLANG_MEMORY_MB must be a positive number of megabytes, not {chosen!r}")
+    return int(chosen or 0) << 20
 
 
 def encode(text: str) -> bytes:
@@ -71,41 +47,26 @@ def execute(
     arguments: Sequence[str],
     given: Input,
     job: Job,
-    must_stop: Callable[[Child], bool] | None = None,
+    memory_bytes: int,
+    must_stop: Callable[[Child], bool] = lambda child: False,
     output: int = subprocess.DEVNULL,
-) -> Outcome:
-    """`must_stop` is asked ten times a second, and may raise. The child never outlives the call."""
-    environment = {name: value for name, value in os.environ.items() if name not in _SEARCH_PATH_VARIABLES}
-    with processes.scratch_file() as standard_input:
-        try:
-            standard_input.write(encode(given.text))
-            standard_input.seek(0)
-            process = processes.start(
-                [*clang_command(), *arguments],
-                stdin=standard_input,
-                stdout=output,
-                stderr=subprocess.PIPE,
-                cwd=given.folder,
-                env=environment,
-            )
-        except OSError as error:
-            raise ToolchainError(f"cannot run the bundled clang: {error}") from None
-    with process:
-        try:
-            return _watch(process, job, must_stop)
-        finally:
-            process.kill()
-            process.wait()  # after Ctrl-C, leaving the `with` would not
-
-
-def _watch(process: subprocess.Popen[bytes], job: Job, must_stop: Callable[[Child], bool] | None) -> Outcome:
-    child, was_stopped = Child(process), False
-    while True:
-        job.time_left()
-        try:
-            messages = process.communicate(timeout=_POLL_SECONDS)[1]
-            return Outcome(process.returncode, messages.decode(errors="replace"), was_stopped)
-        except subprocess.TimeoutExpired:
-            if must_stop and not was_stopped and must_stop(child):
-                process.kill()
-                was_stopped = True
+) -> Finished:
+    """It `was_stopped` if it passed `memory_bytes` too. `must_stop` is asked ten times a second, and may raise."""
+    try:
+        finished = processes.run(
+            [*clang_command(), *arguments],
+            timeout=job.time_left(),
+            given=encode(given.text),
+            must_stop=lambda child: must_stop(child) or child.memory > memory_bytes,
+            folder=given.folder,
+            environment={name: value for name, value in os.environ.items() if name not in _SEARCH_PATH_VARIABLES},
+            output=output,
+            memory_bytes=memory_bytes + _UNTOUCHED_BYTES,
+        )
+    except TimeoutError:
+        raise job.timed_out() from None
+    if finished.status in (0, 1) or not processes.says_out_of_memory(finished.messages):
+        return finished
+    if not finished.was_limited:
+        raise MemoryError
+    return finished._replace(was_stopped=True)

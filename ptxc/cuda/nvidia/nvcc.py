@@ -2,19 +2,16 @@
 
 from __future__ import annotations
 
-import contextlib
 import os
 import re
 import shutil
-import signal
-import subprocess
 import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from ptxc.cuda.clang.compiler import line_directive, prerequisites, read_output, source_folder
-from ptxc.cuda.clang.messages import parse_messages
-from ptxc.cuda.clang.process import encode
+from ptxc.cuda.clang.messages import out_of_memory, parse_messages
+from ptxc.cuda.clang.process import encode, memory_limit
 from ptxc.cuda.nvidia import nvrtc
 from ptxc.diagnostics import Diagnostic, Source
 from ptxc.diagnostics.catalog import cuda
@@ -24,6 +21,14 @@ from ptxc.support import processes
 
 _TOOLKIT_SETTINGS = ("CUDA_HOME", "CUDA_PATH")
 _USUAL_TOOLKIT = "/usr/local/cuda"
+_MEMORY_BYTES = 2 << 30  # of each of its programs, which take more than clang does
+# nvcc needs this shell anyway. It waits for a line, so that the programs that nvcc starts inherit the limit on memory.
+_GATE = ("/bin/sh", "-c", 'read -r line && exec "$0" "$@"') if sys.platform == "linux" else ()
+_OUT_OF_MEMORY = re.compile(
+    r"^(?:\S+: |.*[Cc]atastrophic error: )?(?:out of memory|virtual memory exhausted)|^  what\(\):  std::bad_alloc"
+    r"|^LLVM ERROR: out of memory",
+    re.MULTILINE,
+)
 # NVIDIA's front end writes `file(line): error: text`. The host's preprocessor already writes what clang does.
 _NVIDIA_ERROR = re.compile(r"^(.+?)\((\d+)\): (?:catastrophic )?error(?: #[\w-]+)?: ", re.MULTILINE)
 _NO_FILE = re.compile(
@@ -49,7 +54,8 @@ class NvidiaCompiler(NamedTuple):
             with open(copy, "wb") as file:
                 file.write(encode(line_directive(source.name) + source.text))
             files = ["-MD", "-MF", included, "-o", output, copy]
-            status, printed = _run([*self.command, *self._arguments(source, job, scratch), *files], scratch, job)
+            command = [*self.command, *self._arguments(source, job, scratch), *files]
+            status, printed = _run(command, scratch, source, job)
             if status:
                 raise self._failure(_without_scratch(printed, scratch), source)
             read = [os.path.realpath(os.path.join(scratch, name)) for name in prerequisites(read_output(included))]
@@ -139,34 +145,20 @@ def _without_scratch(text: str, scratch: str) -> str:
     return text.replace(os.path.realpath(scratch) + os.sep, "").replace(scratch + os.sep, "")
 
 
-def _run(command: Sequence[str], scratch: str, job: Job) -> tuple[int, str]:
-    seconds = job.time_left()
+def _run(command: Sequence[str], scratch: str, source: Source, job: Job) -> tuple[int, str]:
+    limit, gate = memory_limit(source.text, _MEMORY_BYTES), () if command[0] == sys.executable else _GATE
     try:
-        process = processes.start(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            cwd=scratch,
-            env={**os.environ, "TMPDIR": scratch, "LC_ALL": "C"},
-            start_new_session=True,  # nvcc has children, which must end with it
+        finished = processes.run(
+            [*gate, *command],
+            timeout=job.time_left(),
+            given=b"\n",
+            folder=scratch,
+            environment={**os.environ, "TMPDIR": scratch, "LC_ALL": "C"},
+            memory_bytes=limit,
         )
-    except OSError as error:
-        raise ToolchainError(f"cannot run {command[0]}: {error}") from None
-    with process:
-        try:
-            printed = process.communicate(timeout=seconds)[0]
-        except subprocess.TimeoutExpired:
-            raise job.timed_out() from None
-        finally:
-            if process.returncode is None:
-                _end(process)
-    return process.returncode, printed.decode(errors="replace")
-
-
-def _end(process: subprocess.Popen[bytes]) -> None:
-    if sys.platform != "win32":
-        with contextlib.suppress(OSError):
-            os.killpg(process.pid, signal.SIGKILL)
-    process.kill()
-    process.wait()
+    except TimeoutError:
+        raise job.timed_out() from None
+    printed = finished.output.decode(errors="replace") + finished.messages
+    if finished.status and _OUT_OF_MEMORY.search(printed):
+        raise out_of_memory(limit, source) if finished.was_limited else MemoryError
+    return finished.status, printed
