@@ -7,6 +7,7 @@ import re
 import struct
 
 from ptxc.ir import BF16, F16, F32, F64, Const, Space, Type
+from ptxc.support.source_text import encode
 
 _FLOATS = {F16: "half", BF16: "bfloat", F32: "float", F64: "double"}
 _NEEDS_ESCAPE = re.compile(rb"[^ !#-\[\]-~]")
@@ -55,7 +56,7 @@ def _as_double(bits: int) -> int:
 
 def quoted(text: str | bytes) -> str:
     """Whatever the text holds, it stays one string."""
-    data = text.encode(errors="replace") if isinstance(text, str) else text
+    data = encode(text) if isinstance(text, str) else text
     return '"' + _NEEDS_ESCAPE.sub(lambda found: b"\\%02X" % found[0][0], data).decode() + '"'
 
 

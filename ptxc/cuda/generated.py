@@ -6,13 +6,13 @@ import re
 from collections.abc import Callable, Sequence
 
 from ptxc.cuda.clang.messages import USE_NVCC, user_path
-from ptxc.cuda.clang.process import encode
 from ptxc.diagnostics import Diagnostic, Source, Span
 from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import CompileError
 from ptxc.ir import Module
 from ptxc.job import Job
 from ptxc.ptx import frontend
+from ptxc.support.source_text import encode
 
 _FILE = re.compile(r'^\s*\.file\s+(\d+)\s+"((?:[^"\\]|\\.)*)"', re.MULTILINE)
 _PLACE = re.compile(r"(?:\.loc|inlined_at)\s+(\d+)\s+(\d+)\s+(\d+)")

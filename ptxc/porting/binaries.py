@@ -15,6 +15,7 @@ from ptxc.porting import libraries
 from ptxc.porting.findings import Finding, Skipped, bad_input
 from ptxc.porting.scan import Scan
 from ptxc.porting.units import Declared, Part, Unit
+from ptxc.support.source_text import encode
 
 _DLL_NAME = re.compile(rb"\0((?:cu|nv|npp)\w{2,40}\.(?:dll|DLL))(?=\0)")
 
@@ -56,7 +57,7 @@ def _add_units(scan: Scan, data: Bytes, containers: list[fatbin.Container]) -> N
         except CompileError as error:
             scan.findings[:1] = scan.findings[:1] or [_damage(scan.path, error)]  # one finding says it
             continue
-        if (digest := hashlib.sha256(source.text.encode()).digest()) in seen:
+        if (digest := hashlib.sha256(encode(source.text)).digest()) in seen:
             continue
         seen.add(digest)
         if fatbin.has_exports(source.text):

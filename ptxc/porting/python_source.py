@@ -41,7 +41,7 @@ def scan_python(source: Text) -> Scan:
         return scan
     try:
         with warnings.catch_warnings(action="ignore"):
-            tree = ast.parse(source.text)
+            tree = ast.parse(source.text.encode(errors="replace").decode())  # it takes no stray byte
     except (SyntaxError, ValueError, RecursionError) as error:
         message = f"cannot be parsed as Python: {getattr(error, 'msg', error)}"
         finding = bad_input(source.path, message, "run ptxc with the Python that the project uses", "warning")

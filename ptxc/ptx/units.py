@@ -11,6 +11,7 @@ from ptxc.errors import CompileError, refuse
 from ptxc.ptx import syntax
 from ptxc.ptx.parser import parse_module
 from ptxc.ptx.routines import span_of
+from ptxc.support.source_text import encode
 
 NEWEST_MAJOR_VERSION = 9
 Named = syntax.Routine | syntax.Declaration
@@ -82,5 +83,5 @@ class Unit:
 
 
 def _unescaped(text: str) -> str:
-    raw = _ESCAPE.sub(lambda m: bytes([int(m[1], 8)]) if len(m[1]) == 3 else m[1], text.encode(errors="replace"))
-    return raw.decode(errors="replace")
+    raw = _ESCAPE.sub(lambda m: bytes([int(m[1], 8)]) if len(m[1]) == 3 else m[1], encode(text))
+    return raw.decode(errors="surrogateescape")

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-import codecs
+import json
 import os
+import re
 from typing import IO
 
 from ptxc.diagnostics import Diagnostic
@@ -11,14 +12,8 @@ from ptxc.diagnostics.catalog import inputs
 from ptxc.errors import CompileError
 
 MAX_SOURCE_BYTES = 512 * 2**20
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_SNIFFED_BYTES = 256
 _PIECE_BYTES = 1 << 18
+_ELF = "\x7fELF"
 
 
 def read_bytes(path: str | os.PathLike[str]) -> bytes:
@@ -57,34 +52,23 @@ def check_size(size: int, name: str) -> None:
 
 
 def decode(data: bytes | str, name: str) -> str:
-    """Text with Unix line ends, no byte-order mark and no trailing NUL."""
+    """Text with Unix line ends, no byte-order mark and no trailing NUL. A byte that is not UTF-8 is kept as it is."""
     check_size(len(data), name)
-    text = data if isinstance(data, str) else _decode_bytes(data)
+    try:
+        text = data if isinstance(data, str) else data.decode(json.detect_encoding(data), "surrogateescape")
+    except UnicodeDecodeError as error:
+        message = f"this is a binary file, or {error.encoding.upper()} text that is damaged at byte {error.start}"
+        raise _refuse(Diagnostic.at(inputs.NOT_SOURCE, message, None), name) from None
     text = text.lstrip("\ufeff").rstrip("\0\x1a \t\r\n") + "\n"
-    if "\0" in text:
-        message = "this is a binary file, not source text"
-        if text.startswith("\x7fELF"):
-            message = "this is an ELF binary, not source text"
+    if "\0" in text or text[0] < "\t":
+        message = f"this is {'an ELF binary' if text.startswith(_ELF) else 'a binary file'}, not source text"
         raise _refuse(Diagnostic.at(inputs.NOT_SOURCE, message, None), name)
     return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
-def _decode_bytes(data: bytes) -> str:
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None) or _unmarked_utf16(data)
-    if encoding:
-        return data.decode(encoding, errors="replace").rstrip("\ufffd")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("latin-1")
-
-
-def _unmarked_utf16(data: bytes) -> str | None:
-    head = data[:_SNIFFED_BYTES]
-    for encoding, high, low in (("utf-16-le", head[1::2], head[0::2]), ("utf-16-be", head[0::2], head[1::2])):
-        if len(high) > 1 and high.count(0) > 0.9 * len(high) and low.count(0) < 0.1 * len(low):
-            return encoding
-    return None
+def encode(text: str) -> bytes:
+    """UTF-8, with each byte that `decode` kept. Half of a surrogate pair, which no file can hold, becomes `?`."""
+    return re.sub("[\ud800-\udc7f\udd00-\udfff]", "?", text).encode(errors="surrogateescape")
 
 
 def _refuse(diagnostic: Diagnostic, name: str) -> CompileError:

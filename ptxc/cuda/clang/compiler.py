@@ -11,14 +11,15 @@ from collections.abc import Sequence
 
 from ptxc.cuda import INCLUDE_FOLDER
 from ptxc.cuda.clang.expansion_limits import Guard
+from ptxc.cuda.clang.included_files import IncludedFiles
 from ptxc.cuda.clang.messages import DamagedHeader, crash_error, out_of_memory, parse_messages, user_path
-from ptxc.cuda.clang.process import Input, encode, execute, memory_limit
+from ptxc.cuda.clang.process import Input, execute, memory_limit
 from ptxc.diagnostics import Source
 from ptxc.errors import CompileError
 from ptxc.job import Job
 from ptxc.options import Options
 from ptxc.support import processes
-from ptxc.support.toolchain import zig_folder
+from ptxc.support.source_text import encode
 
 __all__ = ["INCLUDE_FOLDER", "LANGUAGE", "run_clang", "user_path"]
 
@@ -36,30 +37,32 @@ _COMMON = (
 )
 _SYSTEM_FOLDERS = ("/usr/include",)  # its C library must not come before ours
 _ABOUT_HEADER = re.compile(r"PCH file|AST file|precompiled (?:header|file)")
-_MAKE_WORD = re.compile(r"(?:\\[ #]|[^\s])+")
 
 
 def run_clang(arguments: Sequence[str], source: Source, job: Job) -> str:
     """What clang writes for this source: PTX, with `-E` the preprocessed text, or with `-emit-llvm` LLVM's.
 
-    The user's files that it included join `job.dependencies`.
+    The user's files that it included join `job.dependencies`, even if it fails.
     """
     action = next((word for word in arguments if word in ("-E", "-emit-llvm")), "-S")
     command = [*fixed_arguments(job.options), *_user_arguments(job), *(word for word in arguments if word != action)]
     given = Input(line_directive(source.name) + source.text, source_folder(source))
-    guard = Guard(command, given, source, job, compiles=action != "-E")
     with processes.scratch_folder() as scratch:
-        output, included = os.path.join(scratch, "output"), os.path.join(scratch, "included")
-        files = ["-dependency-file", included, "-sys-header-deps", "-MT", "output", "-o", output, "-"]
-        outcome = execute([*command, action, *files], given, job, guard.limit, guard.must_stop)
+        output, included = os.path.join(scratch, "output"), IncludedFiles(given.folder, scratch)
+        while True:
+            reading = [*command, *included.copy_arguments]
+            guard = Guard(reading, given, source, job, compiles=action != "-E")
+            whole = [*reading, action, *included.list_arguments, "-o", output, "-"]
+            outcome = execute(whole, given, job, guard.limit, guard.must_stop)
+            if not included.take_lists(outcome.messages):
+                break
+        job.dependencies += included.paths
         if outcome.was_stopped:
             raise guard.error()
         if "-include-pch" in arguments and (outcome.status not in (0, 1) or _ABOUT_HEADER.search(outcome.messages)):
             raise DamagedHeader(outcome.messages)
         if outcome.status:
             raise _failure(outcome, source)
-        read = (user_path(name, source) for name in prerequisites(read_output(included)))
-        job.dependencies += [path for path in read if path != source.name and not path.startswith(_own_folders())]
         return read_output(output)
 
 
@@ -74,10 +77,6 @@ def ptx_from_llvm(llvm: str, arguments: Sequence[str], source: Source, job: Job)
         if outcome.status:
             raise _failure(outcome, source)
         return read_output(output)
-
-
-def _own_folders() -> tuple[str, ...]:
-    return tuple(os.path.join(folder, "") for folder in (os.path.dirname(INCLUDE_FOLDER), zig_folder()))
 
 
 def fixed_arguments(options: Options) -> list[str]:
@@ -116,11 +115,6 @@ def source_folder(source: Source) -> str | None:
 def read_output(path: str) -> str:
     with open(path, encoding="utf-8", errors="surrogateescape") as file:
         return file.read()
-
-
-def prerequisites(rule: str) -> list[str]:
-    words = _MAKE_WORD.findall(rule.replace("\\\n", " ").partition(": ")[2])
-    return [re.sub(r"\\([ #])", r"\1", word).replace("$$", "$") for word in words]
 
 
 def _failure(outcome: processes.Finished, source: Source) -> Exception:

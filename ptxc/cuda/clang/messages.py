@@ -12,6 +12,7 @@ from ptxc.cuda import INCLUDE_FOLDER
 from ptxc.diagnostics import Code, Diagnostic, Source, Span
 from ptxc.diagnostics.catalog import cuda, ptx
 from ptxc.errors import Error, InternalError, refuse
+from ptxc.support.source_text import encode
 from ptxc.support.toolchain import zig_folder
 
 USE_NVCC = "with a CUDA toolkit installed, use `--frontend nvcc`"
@@ -147,8 +148,8 @@ def _note(text: str, place: Place | None, source: Source) -> str:
 def span_of(place: Place, source: Source) -> Span:
     path = user_path(place.file, source)
     file = source if path == source.name else Source(path)
-    before = (file.line(place.line) or "").encode(errors="replace")[: place.column - 1]  # clang counts bytes
-    column = place.column - (len(before) - len(before.decode(errors="replace")))
+    before = encode(file.line(place.line) or "")[: place.column - 1]  # clang counts bytes
+    column = place.column - (len(before) - len(before.decode(errors="surrogateescape")))
     return Span(file, place.line, column, place.length)
 
 

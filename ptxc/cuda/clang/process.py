@@ -11,6 +11,7 @@ from ptxc.errors import UsageError
 from ptxc.job import Job
 from ptxc.support import processes
 from ptxc.support.processes import Child, Finished
+from ptxc.support.source_text import encode
 from ptxc.support.toolchain import clang_command
 
 _SEARCH_PATH_VARIABLES = ("CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH")
@@ -34,13 +35,6 @@ def chosen_memory() -> int:
     if chosen and not (chosen.isdecimal() and int(chosen)):
         raise UsageError(f"PTXC_CLANG_MEMORY_MB must be a positive number of megabytes, not {chosen!r}")
     return int(chosen or 0) << 20
-
-
-def encode(text: str) -> bytes:
-    try:
-        return text.encode(errors="surrogateescape")
-    except UnicodeEncodeError:
-        return text.encode(errors="replace")
 
 
 def execute(

@@ -9,15 +9,17 @@ import sys
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ptxc.cuda.clang.compiler import line_directive, prerequisites, read_output, source_folder
+from ptxc.cuda.clang.compiler import line_directive, read_output, source_folder
+from ptxc.cuda.clang.included_files import prerequisites
 from ptxc.cuda.clang.messages import out_of_memory, parse_messages
-from ptxc.cuda.clang.process import encode, memory_limit
+from ptxc.cuda.clang.process import memory_limit
 from ptxc.cuda.nvidia import nvrtc
 from ptxc.diagnostics import Diagnostic, Source
 from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import CompileError, ToolchainError
 from ptxc.job import Job
 from ptxc.support import processes
+from ptxc.support.source_text import encode
 
 _TOOLKIT_SETTINGS = ("CUDA_HOME", "CUDA_PATH")
 _USUAL_TOOLKIT = "/usr/local/cuda"
