@@ -7,7 +7,7 @@ from typing import Any
 
 from ptxc.diagnostics import Span
 from ptxc.ir import ops
-from ptxc.ir.folding import fold_binary, fold_comparison
+from ptxc.ir.folding import fold, fold_binary, fold_comparison
 from ptxc.ir.module import Function
 from ptxc.ir.ops import Access, Branch, FloatMode, Op
 from ptxc.ir.types import I1, I32, VOID, Space, Type, integer, pointer, vector
@@ -42,6 +42,18 @@ class Builder:
         inst = Inst(op, type, args, attrs, self.span, self.guard)
         self.block.insts.append(inst)
         return inst
+
+    def emit_folded(self, op: Op, type: Type, args: list[Any], attrs: Any = None) -> Value:
+        """Like `emit`, but the result may be a constant or one of the operands."""
+        if all(isinstance(arg, Const) for arg in args) and (folded := fold(op, type, args, attrs)):
+            return folded
+        if op is ops.BITCAST:
+            return self.bitcast(args[0], type)
+        if op is ops.SELECT:
+            return self.select(*args)
+        if op is ops.TRUNC:
+            return self.resize(args[0], type)
+        return self.extract(args[0], attrs) if op is ops.EXTRACT else self.emit(op, type, args, attrs)
 
     # Constants
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ptxc.ir import ops
 from ptxc.ir.builder import Builder
 from ptxc.ir.ops import Op
-from ptxc.ir.types import I1, integer
+from ptxc.ir.types import I1, integer, integer_range
 from ptxc.ir.values import Const, Inst, Value
 
 
@@ -30,10 +30,6 @@ def absolute(b: Builder, value: Value) -> Value:
 
 def leading_zeros(b: Builder, value: Value) -> Value:
     return b.intrinsic("ctlz", value.type, value, Const(I1, 0))
-
-
-def integer_range(bits: int, *, signed: bool) -> tuple[int, int]:
-    return (-(1 << (bits - 1)), (1 << (bits - 1)) - 1) if signed else (0, (1 << bits) - 1)
 
 
 def clamped(b: Builder, value: Value, low: int, high: int, *, signed: bool = True) -> Value:

@@ -95,3 +95,7 @@ _POINTERS = {
     for space in Space
 }
 NAMED_TYPES = {named.name: named for named in (VOID, F16, BF16, F32, F64, *_POINTERS.values())}
+
+
+def integer_range(bits: int, *, signed: bool) -> tuple[int, int]:
+    return (-(1 << (bits - 1)), (1 << (bits - 1)) - 1) if signed else (0, (1 << bits) - 1)

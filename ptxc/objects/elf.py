@@ -14,7 +14,7 @@ from ptxc.errors import CodeObjectError
 
 MAGIC = b"\x7fELF"
 SHARED_OBJECT = 3
-SECTION_SYMBOLS, SECTION_NOTE, SECTION_NO_BITS, SECTION_DYNAMIC_SYMBOLS = 2, 7, 8, 11
+SECTION_SYMBOLS, SECTION_RELOCATIONS, SECTION_NOTE, SECTION_NO_BITS, SECTION_DYNAMIC_SYMBOLS = 2, 4, 7, 8, 11
 SYMBOL_OBJECT, SYMBOL_FUNCTION = 1, 2
 
 _IDENTITY = MAGIC + b"\x02\x01"  # 64 bits, little-endian
@@ -22,6 +22,7 @@ _HEADER = struct.Struct("<7xBB7xHH12xQQI2xHHHHH")
 _SECTION = struct.Struct("<IIQQQQI20x")
 _SEGMENT = struct.Struct("<IIQQ8xQQ8x")
 _SYMBOL = struct.Struct("<IBxHQQ")
+_RELOCATION = struct.Struct("<QIIq")
 _NOTE = struct.Struct("<III")
 
 
@@ -51,6 +52,13 @@ class Symbol(NamedTuple):
     section: int  # 0 where it is undefined
     address: int
     size: int
+
+
+class Relocation(NamedTuple):
+    address: int
+    type: int
+    symbol: Symbol | None
+    addend: int
 
 
 class Note(NamedTuple):
@@ -83,18 +91,29 @@ class Elf:
         """Those of `.symtab`, or of `.dynsym` in a stripped file."""
         tables = {section.type: section for section in self.sections}
         table = tables.get(SECTION_SYMBOLS) or tables.get(SECTION_DYNAMIC_SYMBOLS)
-        if table is None:
-            return
-        if table.link >= len(self.sections):
-            raise damaged("its symbol table has no names")
-        names = self.contents(self.sections[table.link])
-        for name, kind, *place in self._table(_SYMBOL, table.offset, table.size // _SYMBOL.size, "symbol table"):
-            yield Symbol(_string(names, name), kind & 0xF, kind >> 4 == 0, *place)
+        if table is not None:
+            yield from self._symbols_of(table)
+
+    def relocations(self, section: Section) -> Iterator[Relocation]:
+        rows = self._table(_RELOCATION, section.offset, section.size // _RELOCATION.size, "relocation table")
+        has_table = any(index for _, _, index, _ in rows) and section.link < len(self.sections)
+        symbols = list(self._symbols_of(self.sections[section.link])) if has_table else []
+        for address, kind, index, addend in rows:
+            if index and index >= len(symbols):
+                raise damaged("a relocation names no symbol")
+            yield Relocation(address, kind, symbols[index] if index else None, addend)
 
     def notes(self) -> Iterator[Note]:
         for section in self.sections:
             if section.type == SECTION_NOTE:
                 yield from _split_notes(self.contents(section))
+
+    def _symbols_of(self, table: Section) -> Iterator[Symbol]:
+        if table.link >= len(self.sections):
+            raise damaged("its symbol table has no names")
+        names = self.contents(self.sections[table.link])
+        for name, kind, *place in self._table(_SYMBOL, table.offset, table.size // _SYMBOL.size, "symbol table"):
+            yield Symbol(_string(names, name), kind & 0xF, kind >> 4 == 0, *place)
 
     def _read_sections(self, offset: int, count: int, names_index: int) -> list[Section]:
         rows = self._table(_SECTION, offset, count, "section table")

@@ -67,7 +67,6 @@ PIPELINE: tuple[ModuleType, ...] = (
 # Earlier, later, and why. A test checks the pipeline against it.
 ORDER = (
     (ssa, predication, "a guarded write becomes a select or a phi of SSA values"),
-    (predication, dead_code, "a guard is no operand, so it would look unused"),
     (branches, dead_code, "it leaves the old conditions behind"),
     (dead_code, pointers, "a dead phi would mix addresses that never meet"),
     (pointers, local_arrays, "a parameter that is read through its address is recognised once that is a pointer"),

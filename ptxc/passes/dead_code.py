@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from ptxc.ir import Function, Inst, Module
+from ptxc.ir import Module
+from ptxc.ir.edit import remove_dead_code as remove_dead_code
 from ptxc.options import Options
 from ptxc.targets import Target
 
@@ -10,15 +11,3 @@ from ptxc.targets import Target
 def run(module: Module, target: Target, options: Options) -> None:
     for function in module.functions:
         remove_dead_code(function)
-
-
-def remove_dead_code(function: Function) -> None:
-    pending = [inst for block in function.blocks for inst in block.insts if not inst.op.is_removable]
-    live = set(pending)
-    while pending:
-        for arg in pending.pop().args:
-            if arg not in live and type(arg) is Inst:
-                live.add(arg)
-                pending.append(arg)
-    for block in function.blocks:
-        block.insts = [inst for inst in block.insts if inst in live]

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from ptxc.ir import Const, Function, Inst, Value, ops
+from ptxc.ir.edit import users_of
 
 COPIES = frozenset((ops.PTRTOINT, ops.INTTOPTR, ops.CAST_SPACE, ops.ZEXT, ops.TRUNC))
 STEPS = frozenset((ops.PTRADD, ops.ADD, ops.SUB, ops.OR))
@@ -37,10 +37,7 @@ def accessed_value(access: Inst) -> Value:
 
 def local_variables(function: Function) -> list[LocalVariable]:
     """Those whose address goes nowhere else. The function must have no dead code."""
-    users: dict[Value, list[Inst]] = defaultdict(list)
-    for inst in function.insts():
-        for arg in inst.args:
-            users[arg].append(inst)
+    users = users_of(function)
     traced = (_trace(inst, users) for inst in function.blocks[0].insts if inst.op is ops.ALLOCA)
     return [variable for variable in traced if variable]
 

@@ -10,6 +10,7 @@ from collections import defaultdict
 
 from ptxc.ir import Block, Const, Function, Inst, Module, Value, Variable, ops
 from ptxc.ir.analysis.cfg import Dominators, reachable
+from ptxc.ir.edit import keep_blocks
 from ptxc.options import Options
 from ptxc.targets import Target
 
@@ -21,22 +22,13 @@ def run(module: Module, target: Target, options: Options) -> None:
 
 def build_ssa(function: Function) -> None:
     dominators = Dominators(function.blocks[0], lambda block: block.successors[::-1])
-    if len(dominators.order) < len(function.blocks):
-        _drop_dead_edges(dominators)
-    function.blocks = list(dominators.order)
+    keep_blocks(function, dominators.order)
     phis = _place_phis(dominators)
     replacements = _rename(dominators, phis)
     for block in function.blocks:
         block.insts[:0] = phis.get(block, {}).values()
         block.reads, block.writes = {}, {}
     function.replace_uses(replacements)
-
-
-def _drop_dead_edges(dominators: Dominators[Block]) -> None:
-    for block in dominators.order:
-        for phi in block.phis:
-            live = [index for index, source in enumerate(phi.blocks) if source in dominators.predecessors]
-            phi.args, phi.blocks = [phi.args[i] for i in live], tuple(phi.blocks[i] for i in live)
 
 
 def _place_phis(dominators: Dominators[Block]) -> dict[Block, dict[Variable, Inst]]:

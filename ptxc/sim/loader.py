@@ -21,7 +21,7 @@ from ptxc.sim.program import Program
 from ptxc.sim.syntax import Machine
 from ptxc.targets import Target
 
-_LOAD_SEGMENT, _RELOCATION_SECTION, _ALLOCATED, _METADATA_NOTE = 1, 4, 2, 32
+_LOAD_SEGMENT, _ALLOCATED, _METADATA_NOTE = 1, 2, 32
 _ABS32_LO, _ABS32_HI, _ABS64, _ABS32, _RELATIVE64 = 1, 2, 3, 6, 13
 _DESCRIPTOR = struct.Struct("<III4xq20xIIIHH4x")
 _IMAGE_ALIGNMENT = 1 << 16
@@ -154,27 +154,14 @@ class Image:
 
     def _relocate(self) -> None:
         for section in self.file.sections:
-            if section.type == _RELOCATION_SECTION and section.flags & _ALLOCATED:
-                table = self.file.contents(section)
-                for address, kind, symbol, addend in struct.iter_unpack("<QIIq", table[: len(table) // 24 * 24]):
-                    value = (self.base + self._symbol_address(section, symbol) + addend) % 2**64
+            if section.type == elf.SECTION_RELOCATIONS and section.flags & _ALLOCATED:
+                for address, kind, symbol, addend in self.file.relocations(section):
+                    if symbol and not symbol.section:
+                        raise CodeObjectError(f"the code object needs `{symbol.name}`, which it does not define")
+                    value = (self.base + (symbol.address if symbol else 0) + addend) % 2**64
                     if kind in (_ABS64, _RELATIVE64):
                         self._store(address, struct.pack("<Q", value))
                     elif kind in (_ABS32, _ABS32_LO, _ABS32_HI):
                         self._store(address, struct.pack("<I", value >> 32 if kind == _ABS32_HI else value % 2**32))
                     else:
                         raise CodeObjectError(f"the HSA loader does not take relocations of type {kind}")
-
-    def _symbol_address(self, relocations: elf.Section, index: int) -> int:
-        if index == 0:
-            return 0
-        try:
-            table = self.file.sections[relocations.link]
-            name, section, address = struct.unpack_from("<I2xHQ", self.file.contents(table), 24 * index)
-            names = self.file.contents(self.file.sections[table.link])
-        except (IndexError, struct.error):
-            raise elf.damaged("a relocation names no symbol") from None
-        if section == 0:
-            missing = names[name:].partition(b"\0")[0].decode(errors="replace")
-            raise CodeObjectError(f"the code object needs `{missing}`, which it does not define")
-        return int(address)

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from ptxc.ir import BF16, F16, F32, F64, I1, I16, I32, I64, Builder, Const, Type, Value, floats, integers, ops
-from ptxc.ir.integers import integer_range
 from ptxc.ir.ops import Rounding
-from ptxc.ir.types import vector
+from ptxc.ir.types import integer_range, vector
 from ptxc.ptx.forms.floating import ROUNDINGS, clamped_if_asked, rounding_of
 from ptxc.ptx.forms.table import Modifiers, form
 

@@ -13,8 +13,7 @@ from collections.abc import Sequence
 
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.ir import I32, I64, Type, Value, integers, ops
-from ptxc.ir.integers import integer_range
-from ptxc.ir.types import integer
+from ptxc.ir.types import integer, integer_range
 from ptxc.ptx.forms.table import Modifiers, form
 from ptxc.ptx.operands import PtxBuilder
 from ptxc.ptx.syntax import Name, Negated, Operand

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ptxc import ir
-from ptxc.cuda.builtin.sema import folding
 from ptxc.cuda.builtin.sema.scopes import Scope
 from ptxc.cuda.builtin.sema.types import Qualified, Type
 from ptxc.ir.ops import Op
@@ -58,7 +57,7 @@ class Context:
         return Context(self.unit, scope or self.scope, self.function)
 
     def build(self, op: Op, type: ir.Type, args: list[ir.Value], attrs: Any = None) -> ir.Value:
-        return folding.build(self.b, op, type, args, attrs)
+        return self.b.emit_folded(op, type, args, attrs)
 
     def finish(self) -> ir.Function:
         self.b.function.blocks[0].insts[:0] = self.slots

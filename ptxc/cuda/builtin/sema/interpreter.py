@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from ptxc import ir
 from ptxc.cuda.builtin.refusal import not_constant
-from ptxc.cuda.builtin.sema.folding import fold
 from ptxc.ir import Const, Inst, Value, ops
+from ptxc.ir.folding import fold
 from ptxc.job import check_time
 
 _MOST_STEPS = 300_000  # for each expression, beside its own instructions

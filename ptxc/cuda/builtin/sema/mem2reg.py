@@ -1,4 +1,4 @@
-"""Moves locals out of memory, and drops what was built and never used.
+"""Moves locals out of memory (mem2reg and SROA), and drops what was built and never used.
 
 LLVM would do both, but our passes come first, and need to see which values are constant or uniform. A local becomes one
 IR variable for each of its scalars, if it is only ever loaded and stored at fixed offsets.
@@ -8,17 +8,17 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 
-from ptxc.cuda.builtin.sema.folding import fold
 from ptxc.ir import Block, Builder, Const, Function, Inst, Type, Value, Variable, ops
-from ptxc.ir.analysis.cfg import block_order
+from ptxc.ir.edit import remove_dead_code, remove_unreachable
+from ptxc.ir.folding import fold
 
 _Place = tuple[Inst, int]  # a slot and an offset
 
 
 def promote(function: Function) -> None:
     """Afterwards every block is reachable, and comes after those that dominate it."""
-    _drop_unreachable(function)
-    _drop_unused(function)
+    remove_unreachable(function)
+    remove_dead_code(function)
     places, accesses = _find_accesses(function)
     variables = {
         (slot, offset): Variable(types[0], "local")
@@ -28,40 +28,7 @@ def promote(function: Function) -> None:
     }
     promoted = {slot for slot, _ in variables}
     _rewrite(function, {address: variables.get(place) for address, place in places.items() if place[0] in promoted})
-    _drop_unused(function)
-
-
-def _drop_unreachable(function: Function) -> None:
-    order = block_order(function)
-    if len(order) < len(function.blocks):
-        kept = set(order)
-        for block in order:
-            for phi in block.phis:
-                pairs = [pair for pair in zip(phi.blocks, phi.args, strict=True) if pair[0] in kept]
-                phi.blocks, phi.args = tuple(source for source, _ in pairs), [value for _, value in pairs]
-    function.blocks = order
-
-
-def _drop_unused(function: Function) -> None:
-    written: dict[Value, list[Value]] = defaultdict(list)
-    pending: list[Value] = []
-    for block in function.blocks:
-        pending += [inst for inst in block.insts if not inst.op.is_removable]
-        for variable, value in block.writes.items():
-            written[variable].append(value)
-    used: set[Value] = set()
-    while pending:
-        value = pending.pop()
-        if value not in used:
-            used.add(value)
-            if type(value) is Inst:
-                pending += value.args if value.guard is None else (*value.args, value.guard)
-            elif type(value) is Variable:
-                pending += written[value]
-    for block in function.blocks:
-        block.insts = [inst for inst in block.insts if inst in used]
-        block.reads = {variable: read for variable, read in block.reads.items() if read in used}
-        block.writes = {variable: value for variable, value in block.writes.items() if variable in used}
+    remove_dead_code(function)
 
 
 def _find_accesses(function: Function) -> tuple[dict[Value, _Place], dict[Inst, dict[int, list[Type]]]]:
