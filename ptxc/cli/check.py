@@ -12,7 +12,7 @@ from ptxc.cli.common import architectures
 from ptxc.errors import NoDeviceError, UsageError
 from ptxc.job import default_jobs
 from ptxc.options import checked_options
-from ptxc.support.files import write_atomically
+from ptxc.support.outputs import STANDARD_STREAM, Kind, Outputs, check_writable, is_standard_output, write_output
 from ptxc.targets import NATIVE
 
 if TYPE_CHECKING:
@@ -97,14 +97,22 @@ def command(
     and scripts. It only reads: nothing in PATHS is run, imported or changed.
     """
     from ptxc.porting.assess import Settings, assess
+    from ptxc.porting.formats import REPORT
+    from ptxc.porting.patch import PATCH
     from ptxc.porting.units import Flags
     from ptxc.reports.progress import progress_bar
 
     _check_inputs(paths, packages)
-    files = {path: _format_of(path, output_format) for path in outputs if path != "-"}
-    _check_destinations([*files, *([patch] if patch and patch != "-" else [])], paths)
-    shown_format = "text" if files and "-" not in outputs else output_format or "text"
-    if patch == "-" and shown_format != "text":
+    destinations = Outputs([*paths, *filter(None, [compile_commands])])
+    suffix = next(suffix for suffix, name in _FORMAT_OF_SUFFIX.items() if name == (output_format or "text"))
+    named = [path for path in outputs if not is_standard_output(path)]
+    claimed = [_claim(destinations, path, REPORT, f"report{suffix}") for path in named]
+    files = {path: _format_of(path, output_format) for path in claimed}
+    patch = patch and _claim(destinations, patch, PATCH, "rocm.diff")
+    shown_format = "text" if outputs and len(named) == len(outputs) else output_format or "text"
+    if patch != STANDARD_STREAM:
+        destinations.claim(STANDARD_STREAM, Kind("summary"))
+    elif shown_format != "text":
         raise UsageError("the patch and the report cannot both go to standard output; give one a file")
     settings = Settings(
         arches=_architectures(arches),
@@ -120,8 +128,9 @@ def command(
     checked_options(settings.arches[0], {"include_dirs": include_dirs, "defines": defines})
     with progress_bar("Checking") as show:
         report = assess(paths, packages, settings, show)
+    destinations.protect(report.patchable)
     for path, file_format in files.items():
-        write_atomically(path, click.unstyle(_render(report, file_format, verbose)).encode())
+        write_output(path, click.unstyle(_render(report, file_format, verbose)).encode())
     shown = _render(report, shown_format, verbose)
     click.echo(shown if shown_format == "text" else shown.encode(), nl=False, err=patch == "-")
     if patch:
@@ -138,15 +147,9 @@ def _check_inputs(paths: tuple[str, ...], packages: tuple[str, ...]) -> None:
             raise UsageError(f"there is no file or folder `{path}`{hint}")
 
 
-def _check_destinations(destinations: list[str], paths: tuple[str, ...]) -> None:
-    """Before the check, which may take an hour."""
-    taken = set(map(os.path.realpath, paths))
-    for path in destinations:
-        if os.path.isdir(path) or not os.path.isdir(os.path.dirname(path) or os.curdir):
-            raise UsageError(f"cannot write `{path}`: name a file in a folder that exists")
-        if os.path.realpath(path) in taken:
-            raise UsageError(f"`{path}` is already an input or another output")
-        taken.add(os.path.realpath(path))
+def _claim(destinations: Outputs, path: str, kind: Kind, default_name: str) -> str:
+    check_writable(file := destinations.claim_file(path, kind, default_name))
+    return file
 
 
 def _format_of(path: str, chosen: str | None) -> str:
@@ -177,10 +180,7 @@ def _write_patch(report: Report, path: str) -> None:
     from ptxc.porting.patch import make_patch
 
     patch = make_patch(report)
-    if path == "-":
-        click.echo(patch.diff, nl=False)
-    else:
-        write_atomically(path, patch.diff)
+    write_output(path, patch.diff)
     if not patch.fixes:
         click.echo("No finding has a safe mechanical fix, so the patch is empty.", err=True)
     elif path != "-":

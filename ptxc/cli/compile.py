@@ -12,6 +12,7 @@ import click
 from ptxc import api
 from ptxc.cli.common import format_option, print_json
 from ptxc.cli.compile_options import compile_flags, read_inputs, show_diagnostics
+from ptxc.cli.depfile import depfile_kind, make_rule
 from ptxc.cli.stage_line import StageLine
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.render import printable
@@ -19,16 +20,17 @@ from ptxc.driver.inputs import Inputs
 from ptxc.errors import CompileError, UsageError
 from ptxc.job import Job
 from ptxc.objects.code_object import CodeObject
-from ptxc.support.files import write_atomically
+from ptxc.support.outputs import STANDARD_STREAM, Kind, Outputs, write_output
 
-_STANDARD_STREAM = "-"
+_SUFFIXES = {"hsaco": ".hsaco", "ir": ".ir", "llvm": ".ll", "asm": ".s"}
+_SOURCE_SUFFIXES = (".cu", ".cuh", ".ptx", ".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".py")
 
 
 @click.command("compile")
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--arch", "archs", multiple=True, metavar="A", help="Such as gfx1200, or native; several make a bundle.")
-@click.option("-o", "--output", metavar="OUT", help="NAME.hsaco by default; text goes to standard output, as with `-`.")
-@click.option("--emit", type=click.Choice(["hsaco", "ir", "llvm", "asm"]), default="hsaco", show_default=True)
+@click.option("-o", "--output", metavar="OUT", help="A file, a folder/ or `-`. Default: NAME.hsaco, or `-` for text.")
+@click.option("--emit", type=click.Choice(list(_SUFFIXES)), default="hsaco", show_default=True)
 @click.option("--kernel", "kernels", multiple=True, metavar="NAME", help="Only this kernel, or template instance.")
 @click.option("--keep-going", is_flag=True, help="Leave out the kernels that cannot be compiled, and list them.")
 @compile_flags
@@ -52,8 +54,14 @@ def command(
 
     `-` reads standard input. Without --arch, the target is the AMD GPU present.
     """
-    output = output or _default_output(files[0], emit)
-    _check_output(output, files, emit, output_format)
+    outputs = Outputs(files)
+    stem = "stdin" if files[0] == STANDARD_STREAM else os.path.splitext(os.path.basename(files[0]))[0]
+    default = stem + ".hsaco" if emit == "hsaco" and files[0] != STANDARD_STREAM else STANDARD_STREAM
+    output = outputs.claim_file(output or default, Kind("output"), stem + _SUFFIXES[emit])
+    depfile = depfile and outputs.claim_file(depfile, depfile_kind(depfile), f"{stem}.d")
+    _check_output(output, depfile, emit, output_format)
+    if output_format == "json":
+        outputs.claim(STANDARD_STREAM, Kind("JSON report"))
     stage_line = StageLine()
     jobs: list[Job] = []
     try:
@@ -71,9 +79,11 @@ def command(
         return error.exit_status
     finally:
         _show_log(jobs, verbose, show_time)
-    _write(output, results[0].hsaco if len(results) == 1 else _bundle(results))
+    dependencies = [path for result in results for path in result.dependencies]
+    outputs.protect(dependencies)
+    write_output(output, results[0].hsaco if len(results) == 1 else _bundle(results))
     if depfile:
-        _write(depfile, _make_rule(output, [path for result in results for path in result.dependencies]))
+        write_output(depfile, make_rule(output, dependencies))
     diagnostics = [found for result in results for found in result.diagnostics]
     if output_format == "json":
         _print_report(output, jobs, diagnostics)
@@ -82,19 +92,12 @@ def command(
     return 0
 
 
-def _default_output(first: str, emit: str) -> str:
-    if emit != "hsaco" or first == _STANDARD_STREAM:
-        return _STANDARD_STREAM
-    return os.path.splitext(os.path.basename(first))[0] + ".hsaco"
-
-
-def _check_output(output: str, files: Sequence[str], emit: str, output_format: str) -> None:
-    if output != _STANDARD_STREAM:
-        if os.path.exists(output) and any(os.path.isfile(name) and os.path.samefile(name, output) for name in files):
-            raise UsageError(f"the output `{output}` would overwrite an input: name another with -o")
-    elif output_format == "json":
-        raise UsageError("the JSON report takes standard output: name a file with -o")
-    elif emit == "hsaco" and sys.stdout.isatty():
+def _check_output(output: str, depfile: str | None, emit: str, output_format: str) -> None:
+    if output.lower().endswith(_SOURCE_SUFFIXES) and os.path.isfile(output):  # the name after -o was left out
+        raise UsageError(f"the output would overwrite the source file `{output}`: name another with -o")
+    if output_format == "json" and STANDARD_STREAM in (output, depfile):
+        raise UsageError("the JSON report takes standard output: give each output a file")
+    if output == STANDARD_STREAM and emit == "hsaco" and sys.stdout.isatty():
         raise UsageError("a code object is not for the terminal: name a file with -o, or redirect the output")
 
 
@@ -107,24 +110,6 @@ def _bundle(results: Sequence[CodeObject]) -> bytes:
     from ptxc.objects.bundle import make_bundle
 
     return make_bundle(results)
-
-
-def _write(path: str, data: bytes) -> None:
-    if path == _STANDARD_STREAM:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
-        return
-    try:
-        write_atomically(path, data)
-    except OSError as error:
-        raise click.ClickException(f"cannot write `{path}`: {error.strerror}") from None
-
-
-def _make_rule(output: str, dependencies: Sequence[str]) -> bytes:
-    def escaped(path: str) -> str:
-        return path.replace("$", "$$").replace("#", "\\#").replace(" ", "\\ ")
-
-    return os.fsencode(" \\\n  ".join([f"{escaped(output)}:", *map(escaped, dict.fromkeys(dependencies))]) + "\n")
 
 
 def _show_log(jobs: Sequence[Job], verbose: bool, show_time: bool) -> None:

@@ -12,14 +12,14 @@ import click
 from ptxc.cli.common import architectures, format_option, print_json
 from ptxc.conformance.results import Result, Run, exit_status, to_json
 from ptxc.diagnostics.render import printable
-from ptxc.errors import UsageError
 from ptxc.job import default_jobs
-from ptxc.support.files import write_atomically
+from ptxc.support.outputs import STANDARD_STREAM, Kind, Outputs, check_writable, write_output
 
 if TYPE_CHECKING:
     from ptxc.conformance.runner import Observer
     from ptxc.conformance.trial import Trial
 
+_BUNDLE = "ptxc-conformance.pyz"
 _Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
@@ -106,7 +106,7 @@ def run_command(
     for setup in setups:
         check_device(setup)
     trials, runs = _trials(suite, patterns, every), []
-    output.mkdir(parents=True, exist_ok=True)
+    _claim_reports(output)
     for setup in setups:
         with _watching(setup.device, len(trials)) as observe:
             runs.append(run_trials(trials, setup, Limits(jobs, timeout), observe))
@@ -151,9 +151,7 @@ def record_command(
 @command.command("bundle")
 @_selection
 @click.option("--arch", "archs", multiple=True, required=True, help="The distant GPU's architecture; repeatable.")
-@click.option(
-    "-o", "--output", type=click.Path(dir_okay=False, path_type=Path), default="ptxc-conformance.pyz", show_default=True
-)
+@click.option("-o", "--output", type=click.Path(), default=_BUNDLE, show_default=True)
 @_limits
 @_compilation
 def bundle_command(
@@ -161,24 +159,23 @@ def bundle_command(
     patterns: tuple[str, ...],
     every: int,
     archs: tuple[str, ...],
-    output: Path,
+    output: str,
     jobs: int,
     timeout: float,
     **compilation: Any,
 ) -> None:
     """Make one file that runs the cases on a machine with only ROCm and Python."""
-    from ptxc.conformance.bundling import make_bundle
+    from ptxc.conformance.bundling import BUNDLE, make_bundle
     from ptxc.conformance.runner import Limits
 
     targets = architectures(archs)
-    if not output.parent.is_dir():
-        raise UsageError(f"cannot write `{output}`: name a file in a folder that exists")
+    check_writable(output := Outputs().claim_file(output, BUNDLE, _BUNDLE))
     trials = _trials(suite, patterns, every)
     with _watching("Compiling", len(trials) * len(targets)) as observe:
         bundle = make_bundle(trials, targets, _given(compilation), Limits(jobs, timeout), observe)
-    write_atomically(output, bundle)
-    click.echo(f"{output}: {len(trials)} cases for {', '.join(targets)}, {len(bundle) / 1e6:.1f} MB")
-    click.echo(f"On the distant machine, run `python3 {output.name}`, and bring back ptxc-results.zip.", err=True)
+    write_output(output, bundle)
+    click.echo(f"{output}: {len(trials)} cases for {', '.join(targets)}, {len(bundle) / 1e6:.1f} MB", err=output == "-")
+    click.echo(f"On the distant machine, run `python3 {Path(output).name}`, and bring back ptxc-results.zip.", err=True)
 
 
 @command.command("ingest")
@@ -190,6 +187,7 @@ def ingest_command(archives: tuple[Path, ...], output: Path, output_format: str)
     from ptxc.conformance.ingest import file_runs, latest_runs, read_archive
 
     runs = [run for archive in archives for run in read_archive(archive)]
+    _claim_reports(output, archives)
     for path in file_runs(runs, output):
         click.echo(f"Filed {path}", err=True)
     _write_reports(latest_runs(output), output)
@@ -226,6 +224,14 @@ def _watching(title: str, total: int) -> Iterator[Observer]:
 
         show(0, total, "")
         yield observe
+
+
+def _claim_reports(folder: Path, inputs: Sequence[Path] = ()) -> None:
+    from ptxc.conformance.reporting import claim_reports
+
+    outputs = Outputs(map(str, inputs))
+    outputs.claim(STANDARD_STREAM, Kind("summary"))
+    claim_reports(outputs, folder)
 
 
 def _write_reports(runs: Sequence[Run], folder: Path) -> None:

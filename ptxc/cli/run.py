@@ -18,6 +18,7 @@ from ptxc.cli.run_program import Program
 from ptxc.diagnostics.render import printable
 from ptxc.errors import NoDeviceError, UsageError
 from ptxc.runtime.discovery import default_device_name, open_device
+from ptxc.support.outputs import Outputs
 
 if TYPE_CHECKING:
     from ptxc.runtime.device import Device
@@ -83,10 +84,12 @@ def command(
     device = _open(device_name or default_device_name(), program, simulator_options)
     # Only now NumPy: a process keeps the first C++ library that it loads, and conda's ROCm needs its own.
     from ptxc.cli.run_launch import Launch
-    from ptxc.cli.run_results import result_json, result_text, save_results
+    from ptxc.cli.run_results import claim_results, result_json, result_text, save_results
 
     launch = Launch(grid, block, shared_bytes, [word.lstrip(" ") for word in words], settings, readings)
     loaded = program.load(device, kernel, options, line_tables=device.simulated)
+    if save:
+        claim_results(Outputs([file, *launch.files]), launch.result_names(loaded.info), save)
     with _kernel_output(captured=output_format == "json") as output:
         results = launch.run(loaded)
     results = save_results(results, save) if save else results

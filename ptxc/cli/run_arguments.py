@@ -36,9 +36,17 @@ class Argument(NamedTuple):
 
 def parse_argument(word: str, position: int) -> Argument:
     """`position` seeds a random buffer that names no seed, so that two of them differ."""
-    labelled = _LABELLED.fullmatch(word)
-    label, text = labelled.groups() if labelled else (None, word)
+    label, text = split_label(word)
     return Argument(label, parse_value(text, position))
+
+
+def split_label(word: str) -> tuple[str | None, str]:
+    labelled = _LABELLED.fullmatch(word)
+    return (labelled[1], labelled[2]) if labelled else (None, word)
+
+
+def names_file(text: str) -> bool:
+    return text.lower().endswith(".npy")
 
 
 def parse_value(text: str, position: int) -> Any:
@@ -64,7 +72,7 @@ def parse_extents(text: str) -> tuple[int, ...]:
 
 
 def _value(text: str, position: int) -> Any:
-    if text.lower().endswith(".npy"):
+    if names_file(text):
         return _load(text)
     kind, *fields = text.split(":")
     if not fields:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ptxc.cli.run_arguments import parse_argument, parse_extents, parse_type, parse_value
+from ptxc.cli.run_arguments import names_file, parse_argument, parse_extents, parse_type, parse_value, split_label
 from ptxc.cli.run_results import Result
 from ptxc.errors import UsageError
 from ptxc.objects.contents import KernelInfo
@@ -37,6 +37,12 @@ class Launch:
         self._arguments = [parse_argument(word, position) for position, word in enumerate(words, 1)]
         self._settings = [_setting(word, position) for position, word in enumerate(settings, len(words) + 1)]
         self._readings = list(map(_reading, readings))
+        texts = [*(split_label(word)[1] for word in words), *(word.partition("=")[2] for word in settings)]
+        self.files = list(filter(names_file, texts))
+
+    def result_names(self, kernel: KernelInfo) -> list[str]:
+        check_count(kernel, self._arguments)
+        return [*self._buffer_names(kernel).values(), *(name for name, _ in self._readings)]
 
     def run(self, kernel: Kernel) -> list[Result]:
         """The buffers as the kernel left them, and the variables that were asked for."""

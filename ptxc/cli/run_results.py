@@ -6,15 +6,19 @@ import io
 import math
 import sys
 import textwrap
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ptxc.support.files import write_atomically
+from ptxc.support.outputs import Kind, Outputs, make_folder, write_output
 
 _ELEMENTS_SHOWN = 256
+# A .npy header may end in any number of spaces. Ours has more than NumPy ever writes, and is known by that.
+_MARK = b" " * 192 + b"\n"
+_EARLIER = rb"\x93NUMPY(?s:.{4,6})\{.*\} *" + _MARK
 
 
 class Result(NamedTuple):
@@ -24,16 +28,30 @@ class Result(NamedTuple):
     file: str | None = None
 
 
+def claim_results(outputs: Outputs, names: Iterable[str], folder: Path) -> None:
+    for name in names:
+        outputs.claim(_file_for(name, folder), Kind(f"result `{name}`", _EARLIER))
+    make_folder(str(folder))
+
+
 def save_results(results: list[Result], folder: Path) -> list[Result]:
-    folder.mkdir(parents=True, exist_ok=True)
-    saved = []
     for result in results:
-        content = io.BytesIO()
-        np.save(content, result.array)
-        path = folder / f"{''.join(char if char.isalnum() else '_' for char in result.name)}.npy"
-        write_atomically(path, content.getvalue())
-        saved.append(result._replace(file=str(path)))
-    return saved
+        write_output(_file_for(result.name, folder), _marked_npy(result.array))
+    return [result._replace(file=_file_for(result.name, folder)) for result in results]
+
+
+def _file_for(name: str, folder: Path) -> str:
+    return str(folder / f"{''.join(char if char.isalnum() else '_' for char in name)}.npy")
+
+
+def _marked_npy(array: NDArray[Any]) -> bytes:
+    content = io.BytesIO()
+    np.save(content, array)
+    data = content.getvalue()
+    start = 10 if data[6] == 1 else 12  # the header's length has two bytes in version 1, and four later
+    end = len(data) - array.nbytes
+    header = data[start : end - 1] + _MARK
+    return b"".join([data[:8], len(header).to_bytes(start - 8, "little"), header, memoryview(data)[end:]])
 
 
 def result_text(result: Result, *, in_full: bool) -> str:

@@ -22,8 +22,10 @@ from ptxc.errors import UsageError
 from ptxc.runtime.arguments import check_count, pack_arguments
 from ptxc.runtime.backend import DEFAULT_STREAM
 from ptxc.runtime.geometry import check_launch
+from ptxc.support.outputs import Kind
 from ptxc.support.workers import Lost, run_tasks
 
+BUNDLE = Kind("bundle", rb"#!/usr/bin/env python3\nPK(?s:.*)ptxc/conformance/remote\.py")
 _ROOT = Path(ptxc.__file__).parent.parent
 _PICKLE_PROTOCOL = 4
 _MAIN = """import os

@@ -20,10 +20,12 @@ from ptxc.errors import DeviceError, Error, NoDeviceError, UsageError
 from ptxc.runtime.backend import DEFAULT_STREAM, Backend
 from ptxc.runtime.hip.backend import HipBackend, hip_devices
 from ptxc.runtime.messages import Messages
-from ptxc.support.files import write_atomically
+from ptxc.support.outputs import Kind, Outputs, write_output
 from ptxc.support.workers import Lost, run_tasks
 
 RESULTS_MEMBER = "results.json"
+_ARCHIVE_NAME = "ptxc-results.zip"
+_ARCHIVE = Kind("archive of results", rb"PK(?s:.{28})" + RESULTS_MEMBER.encode())
 
 
 class Listing(NamedTuple):
@@ -51,21 +53,22 @@ def member_name(number: int | None = None, arch: str | None = None) -> str:
 def main(bundle: str, arguments: Sequence[str]) -> int:
     parser = argparse.ArgumentParser(description="Run ptxc's conformance cases on this machine's AMD GPU.")
     parser.add_argument("--device", default="hip", help="hip:N; default: the first GPU that the bundle has code for")
-    parser.add_argument("-o", "--output", default="ptxc-results.zip", help="default ptxc-results.zip")
+    parser.add_argument("-o", "--output", default=_ARCHIVE_NAME, help=f"default {_ARCHIVE_NAME}")
     parser.add_argument("-k", dest="patterns", action="append", default=[], help="only the cases that match")
     parser.add_argument("--timeout", type=float, default=120, help="seconds for one case; default 120")
     options = parser.parse_args(arguments)
     try:
-        if os.path.isdir(options.output) or not os.access(os.path.dirname(options.output) or os.curdir, os.W_OK):
+        options.output = Outputs([bundle]).claim_file(options.output, _ARCHIVE, _ARCHIVE_NAME)
+        if not os.access(os.path.dirname(options.output) or os.curdir, os.W_OK):
             raise UsageError(f"cannot write {options.output}: name a file in a folder that you may write to")
         run = _run(bundle, options.device, options.patterns, options.timeout)
-        write_atomically(options.output, archive([run]))
+        write_output(options.output, archive([run]))
     except KeyboardInterrupt:
         return 130
     except (Error, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return error.exit_status if isinstance(error, Error) else 1
-    print(run.summary())
+    print(run.summary(), file=sys.stderr if options.output == "-" else sys.stdout)
     print(f"Wrote {options.output}. `ptxc conformance ingest` turns it into reports.", file=sys.stderr)
     return exit_status([run])
 

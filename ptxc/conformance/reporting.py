@@ -11,18 +11,30 @@ from ptxc.conformance.results import CRASHED, NO_DEVICE, SKIPPED, TIMED_OUT, Res
 from ptxc.conformance.summary import SIMULATED_NOTE, by_family, failures_of, largest_errors, score
 from ptxc.diagnostics.render import printable
 from ptxc.reports import markdown
-from ptxc.support.files import write_atomically
+from ptxc.support.outputs import Kind, Outputs, make_folder, write_output
 
 PAGE = "report.html"
+_EARLIER = {
+    "results.json": rb'\{\s+"version": \d+,\s+"runs": \[(?:\]|\s+\{\s+"counts": )',
+    "junit.xml": rb'<\?xml .*\n<testsuites name="ptxc conformance"',
+    "summary.md": rb"# ptxc conformance\n",
+    PAGE: rb"<!DOCTYPE html>\n.{,400}<title>ptxc conformance",
+}
 _LISTED = 30  # rows of a table in the summary
 _JUNIT_ERRORS = (CRASHED, TIMED_OUT, NO_DEVICE)
+
+
+def claim_reports(outputs: Outputs, folder: Path) -> None:
+    for name, earlier in _EARLIER.items():
+        outputs.claim(str(folder / name), Kind("report", earlier))
+    make_folder(str(folder))
 
 
 def write_reports(runs: Sequence[Run], folder: Path) -> None:
     reports = {"results.json": to_json, "junit.xml": to_junit, "summary.md": to_markdown, PAGE: page.render}
     folder.mkdir(parents=True, exist_ok=True)
     for name, render in reports.items():
-        write_atomically(folder / name, render(runs).encode(errors="replace"))
+        write_output(str(folder / name), render(runs).encode(errors="replace"))
 
 
 def to_junit(runs: Sequence[Run]) -> str:

@@ -15,7 +15,9 @@ from ptxc.diagnostics.render import printable
 from ptxc.porting.discovery import repository_of
 from ptxc.porting.findings import NVIDIA_IMAGE, Finding
 from ptxc.porting.report import Report
+from ptxc.support.outputs import Kind
 
+PATCH = Kind("patch", rb"diff --git .*\n(?:new file mode 100644\n)?--- ")  # git's own have an `index` line
 _BYTE_ORDER_MARK = "\ufeff"
 _DIRECTIVE = re.compile(r"\ufeff?#\s*(?:syntax|escape|check)\s*=", re.I)
 _HEADER = (

@@ -7,14 +7,21 @@ import os
 import stat
 import sys
 
+_MOST_LINKS = 40
+
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     """Replace the file whole, or leave it as it was. Raises OSError."""
+    if (descriptor := descriptor_of(path)) is not None:  # opening it afresh would empty the file behind `>> log`
+        with open(descriptor, "wb", closefd=False) as file:
+            file.write(data)
+        return
     try:
         mode: int | None = os.stat(path).st_mode
     except FileNotFoundError:
         mode = None
-    if mode is not None and not stat.S_ISREG(mode):  # /dev/null or a pipe must not be replaced
+    # /dev/null or a pipe must not be replaced, and `folder/` must not become a file.
+    if (mode is not None and not stat.S_ISREG(mode)) or not os.path.basename(path):
         with open(path, "wb") as file:
             file.write(data)
         return
@@ -30,6 +37,18 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
         with contextlib.suppress(OSError):
             os.unlink(scratch)
         raise
+
+
+def descriptor_of(path: str | os.PathLike[str]) -> int | None:
+    """The open file of this process that a path such as /dev/stdout or /dev/fd/3 stands for."""
+    for _ in range(_MOST_LINKS):
+        folder, name = os.path.split(path)
+        if name.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+            return int(name)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return None
 
 
 def cache_folder() -> str:

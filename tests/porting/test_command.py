@@ -8,7 +8,11 @@ import pytest
 from markdown_it import MarkdownIt
 from support.porting import HEADER, check, container, image, kernel, write
 
+import ptxc
 from ptxc.cli import run
+from ptxc.porting.formats import REPORT
+from ptxc.porting.patch import PATCH
+from ptxc.support.outputs import Outputs
 
 ODD = "<img src=x onerror=alert(1)> [a](b) `|\x1b[31m#.ptx"
 PROJECT = {
@@ -45,6 +49,14 @@ def test_every_format_counts_what_was_tried(reports, suffix):
     assert "has not been run" in text
     assert "verified" not in text
     assert "\x1b" not in text
+
+
+@pytest.mark.parametrize("suffix", ["txt", "json", "md", "sarif", "html"])
+def test_a_report_replaces_an_earlier_one(reports, suffix, tmp_path):
+    write(tmp_path, {"old.json": reports[suffix]})
+    Outputs().claim(str(tmp_path / "old.json"), REPORT)
+    with pytest.raises(ptxc.UsageError, match="not an earlier patch"):
+        Outputs().claim(str(tmp_path / "old.json"), PATCH)
 
 
 def test_names_and_source_stay_text(reports):
