@@ -22,7 +22,8 @@ def element_type(dtype: DTypeLike) -> np.dtype[Any]:
         raise UsageError(str(error)) from None
     if element.hasobject:
         raise UsageError("an array of Python objects has no form on a device: give it a numeric dtype")
-    return element if element.isnative else element.newbyteorder("=")
+    native = element.newbyteorder("=")  # `isnative` overlooks a field that is an array
+    return element if element == native else native
 
 
 def array_layout(shape: Any, dtype: DTypeLike) -> tuple[tuple[int, ...], np.dtype[Any]]:

@@ -72,6 +72,8 @@ def _through_array_interface(device: Device, array: Any, stream: int) -> DeviceA
         address, shape, dtype = int(interface["data"][0]), tuple(interface["shape"]), np.dtype(interface["typestr"])
     except (KeyError, IndexError, TypeError, ValueError) as error:
         raise UsageError(f"this {type(array).__name__} has a malformed __cuda_array_interface__: {error!r}") from None
+    if not dtype.isnative:
+        raise UsageError(f"a kernel would misread this array of {dtype.str}: convert it to the GPU's byte order")
     if interface.get("mask") is not None:
         raise UsageError("a kernel cannot take a masked array")
     _check_dense(shape, interface.get("strides"), dtype)

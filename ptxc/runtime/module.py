@@ -68,7 +68,7 @@ class Kernel(Launchable):
         geometry = check_launch(self.info, device.info, grid, block, shared_bytes)
         check_count(self.info, args)
         queue = stream_handle(device, current_stream(args) if stream is None else stream)
-        staging = Staging(device, args)
+        staging = Staging(device, self.info, args)
         arguments = pack_arguments(self.info, staging.args, device, queue)
 
         def start() -> None:
