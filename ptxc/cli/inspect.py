@@ -32,10 +32,10 @@ def command(file: str, kernels: tuple[str, ...], arch: str | None, disassemble: 
     try:
         objects = _choose(read_code_objects(sys.stdin.buffer.read() if file == "-" else _read(file)), arch)
         shown = [(code, [code.kernels[name] for name in kernels or code.kernels]) for code in objects]
+        listings = [_disassembly(code, chosen if kernels else None) if disassemble else None for code, chosen in shown]
     except CodeObjectError as error:
         hint = "; `ptxc compile` makes one from source" if file.endswith((".ptx", ".cu")) else ""
         raise CodeObjectError(f"{file}: {error}{hint}") from None
-    listings = [_disassembly(code, chosen if kernels else None) if disassemble else None for code, chosen in shown]
     if output_format == "json":
         reports = [_report(code, chosen, listing) for (code, chosen), listing in zip(shown, listings, strict=True)]
         print_json({"file": file, "code_objects": reports})
@@ -66,6 +66,8 @@ def _choose(objects: list[CodeObject], arch: str | None) -> list[CodeObject]:
 def _disassembly(code: CodeObject, kernels: list[KernelInfo] | None) -> str:
     from ptxc.objects.disassembler import disassemble_text
 
+    if code.arch not in TARGETS:
+        raise CodeObjectError(f"ptxc cannot disassemble code for {code.arch}")
     return disassemble_text(code.hsaco, None if kernels is None else [kernel.symbol for kernel in kernels])
 
 

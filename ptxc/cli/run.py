@@ -87,11 +87,12 @@ def command(
     from ptxc.cli.run_results import claim_results, result_json, result_text, save_results
 
     launch = Launch(grid, block, shared_bytes, [word.lstrip(" ") for word in words], settings, readings)
-    loaded = program.load(device, kernel, options, line_tables=device.simulated)
-    if save:
-        claim_results(Outputs([file, *launch.files]), launch.result_names(loaded.info), save)
-    with _kernel_output(captured=output_format == "json") as output:
-        results = launch.run(loaded)
+    with program.named_in_errors():
+        loaded = program.load(device, kernel, options, line_tables=device.simulated)
+        if save:
+            claim_results(Outputs([file, *launch.files]), launch.result_names(loaded.info), save)
+        with _kernel_output(captured=output_format == "json") as output:
+            results = launch.run(loaded)
     results = save_results(results, save) if save else results
     profile = getattr(device, "profile", None)
     if output_format == "json":

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ptxc.errors import UsageError
+from ptxc.errors import Error, UsageError
 from ptxc.runtime.arguments import FLOAT_TYPES, round_float
 from ptxc.runtime.host_data import element_type
 
@@ -93,10 +93,12 @@ def _load(path: str) -> NDArray[Any]:
     try:
         with open(path, "rb") as file:
             array: NDArray[Any] = np.lib.format.read_array(file, allow_pickle=False)
+            if file.read(1):
+                raise ValueError("it is longer than its header says")
     except OSError as error:
         raise UsageError(f"cannot read the file: {error.strerror}") from None
-    except (ValueError, EOFError, SyntaxError, OverflowError) as error:
-        raise UsageError(f"this is not a .npy file of plain numbers: {error}") from None
+    except Exception as error:  # NumPy has no one error for a damaged header, and allocates whatever that asks for
+        raise Error(f"`{path}`: this is not a .npy file of plain numbers, or it is damaged: {error}") from None
     return array
 
 

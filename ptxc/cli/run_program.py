@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import contextlib
 import sys
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -10,7 +12,7 @@ from click.core import ParameterSource
 
 from ptxc import api
 from ptxc.cli.compile_options import show_diagnostics
-from ptxc.errors import CodeObjectError, UsageError
+from ptxc.errors import DeviceError, UsageError
 from ptxc.objects.bundle import is_bundle, read_code_objects
 from ptxc.objects.code_object import CodeObject
 from ptxc.objects.metadata import is_for_amd_gpu
@@ -28,10 +30,18 @@ class Program:
         self._name = "<stdin>" if file == "-" else file
         self._data = sys.stdin.buffer.read(MAX_SOURCE_BYTES + 1) if file == "-" else read_bytes(file)
         self._is_compiled = is_bundle(self._data) or is_for_amd_gpu(self._data) or file.endswith(".hsaco")
-        try:
+        with self.named_in_errors():
             self.likely_arch = read_code_objects(self._data)[0].arch if self._is_compiled else _DEFAULT_ARCH
-        except CodeObjectError as error:
-            raise CodeObjectError(f"{self._name}: {error}") from None
+
+    @contextlib.contextmanager
+    def named_in_errors(self) -> Iterator[None]:
+        """Damage to a code object may show only as it is loaded, or as a fault."""
+        try:
+            yield
+        except DeviceError as error:
+            if self._is_compiled:
+                raise DeviceError(f"{self._name}: {error}") from None
+            raise
 
     def load(self, device: Device, kernel: str | None, options: dict[str, Any], *, line_tables: bool) -> Kernel:
         """`options` are the compiler's flags. With line tables, the simulator can say where a fault or a cost is."""

@@ -35,7 +35,7 @@ def read_archive(path: Path) -> list[Run]:
                 raise Error(f"{path} has no {RESULTS_MEMBER}: it is not the archive that a bundle writes")
             with archive.open(RESULTS_MEMBER) as file:
                 data = file.read(LARGEST_MEMBER)  # with no count, it would inflate the whole stream before any check
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError, OverflowError, RuntimeError, ValueError) as error:
         raise Error(f"{path} is not the ZIP archive that a bundle writes, or is damaged: {error}") from None
     if not (runs := from_json(data, str(path))) or not all(run.results for run in runs):
         raise Error(f"{path} holds no results")

@@ -9,10 +9,8 @@ from __future__ import annotations
 
 import io
 import json
-import lzma
 import re
 import zipfile
-import zlib
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -58,9 +56,13 @@ def _read(file: Path) -> list[Recording]:
         cards = [Card(**card) for card in index["cards"]]
         rows = index["outputs"]
         found = [Recording(file.stem, key, digest, cards[card], outputs.read(size)) for key, digest, card, size in rows]
-        if sum(row[-1] for row in rows) != len(outputs.getvalue()):
+        if not all(isinstance(text, str) for one in found for text in (one.key, one.digest, *one.card)):
+            raise ValueError("its index has a name that is not text")
+        if outputs.read() or [len(one.data) for one in found] != [row[-1] for row in rows]:
             raise ValueError("its index does not match its outputs")
-    except (zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOFError, LookupError, TypeError, ValueError) as error:
+    except (Error, PermissionError):
+        raise
+    except Exception as error:  # zipfile and its decompressors have no one error for damage
         raise Error(f"{file} is damaged ({error}): delete it, and record again") from None
     return found
 

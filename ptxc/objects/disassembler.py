@@ -81,6 +81,8 @@ def disassemble_text(hsaco: bytes, symbols: Sequence[str] | None = None) -> str:
     listings = []
     for function in sorted(functions, key=lambda symbol: symbol.address):
         if symbols is None or function.name in symbols:
+            if function.size > len(hsaco):
+                raise elf.damaged(f"the function `{function.name}` is larger than the file")
             body = disassembler.instructions(function.address, function.address + function.size)
             lines = [f"  {address:6x}  {_with_target(decoded.text, address)}\n" for address, decoded in body]
             listings.append(f"{function.name}:\n{''.join(lines)}")

@@ -6,6 +6,7 @@ parts has several notes of each kind.
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
@@ -22,7 +23,8 @@ _MACHINE_FIELD = slice(18, 20)
 _OS_ABI_HSA = 64
 _VERSIONS = range(4, 7)  # the ELF ABI version is two less
 _AMD_NOTE = ("AMDGPU", 32)
-_TRIPLE = "amdgcn-amd-amdhsa-"
+_TARGET = re.compile(r"amdgcn-amd-amdhsa-\w*-(gfx[\w:+-]+)", re.ASCII)
+_PARAMETER_TYPE = re.compile(r"(?:[usbf]|[bt]f|u?e\dm)\d+(?:x\d)?|pred|bool|pointer|bytes")
 _MAX_ARGUMENT_BYTES = 2**20  # far more than any runtime takes: only damage gives more
 
 
@@ -42,8 +44,12 @@ def read_metadata(data: bytes) -> Metadata:
         theirs = [msgpack.unpackb(found.payload) for found in notes if found[:2] == _AMD_NOTE]
         if not theirs:
             raise elf.damaged("it has no AMDGPU metadata note")
-        target_id = _text(theirs[0]["amdhsa.target"]).removeprefix(_TRIPLE).partition("-")[2]
+        if not (target := _TARGET.fullmatch(_text(theirs[0]["amdhsa.target"]))):
+            raise elf.damaged("its metadata names no AMD GPU")
+        target_id = target[1]
         kernels = Names("kernel", _kernels(theirs, _merged(ours, "kernels"), target_id.partition(":")[0]))
+        if missing := _merged(ours, "kernels").keys() - set(kernels):
+            raise elf.damaged(f"its metadata lacks the kernel `{min(missing)}`")
         variables = Names("variable", _variables(file, _merged(ours, "variables")))
         producer = _text(ours[0]["producer"]) if ours else None
     except CodeObjectError:
@@ -85,6 +91,7 @@ def _kernels(theirs: list[dict[str, Any]], ours: Mapping[str, Any], arch: str) -
 
 def _kernel(theirs: Mapping[str, Any], ours: Mapping[str, Any]) -> KernelInfo:
     symbol = _text(theirs[".name"])
+    _text(theirs[".symbol"])  # a loader finds the kernel by it
     required = ours.get("required_block") or theirs.get(".reqd_workgroup_size")
     if required:
         x, y, z = map(_count, required)
@@ -115,14 +122,17 @@ def _parameters(theirs: Mapping[str, Any], ours: Mapping[str, Any]) -> tuple[Par
         explicit = [entry for entry in theirs.get(".args", ()) if not entry[".value_kind"].startswith("hidden_")]
         found = [_foreign_parameter(entry, index) for index, entry in enumerate(explicit)]
     limit = min(_count(theirs[".kernarg_segment_size"]), _MAX_ARGUMENT_BYTES)
-    if any(parameter.offset + parameter.size > limit for parameter in found):
+    if not all(_PARAMETER_TYPE.fullmatch(parameter.type) for parameter in found):
+        raise elf.damaged(f"a parameter of `{theirs['.name']}` has no known type")
+    every = [_foreign_parameter(entry, index) for index, entry in enumerate(theirs.get(".args", ()))]  # hidden ones too
+    if any(parameter.offset + parameter.size > limit for parameter in (*found, *every)):
         raise elf.damaged(f"a parameter of `{theirs['.name']}` lies outside its argument buffer")
     return tuple(found)
 
 
 def _foreign_parameter(entry: Mapping[str, Any], index: int) -> Parameter:
     size = _count(entry[".size"])
-    kind = "pointer" if entry[".value_kind"] == "global_buffer" else untyped(size)
+    kind = "pointer" if _text(entry[".value_kind"]) == "global_buffer" else untyped(size)
     return Parameter(_text(entry.get(".name", f"param_{index}")), kind, _count(entry[".offset"]), size)
 
 

@@ -71,7 +71,7 @@ def test_files(tmp_path, monkeypatch):
     assert parse_argument("x.npy", 1).is_buffer
     assert not parse_argument("record.npy", 1).is_buffer
     for name in ("objects.npy", "short.npy", "empty.npy"):
-        with pytest.raises(ptxc.UsageError, match=f"`{name}`: this is not a .npy file"):
+        with pytest.raises(ptxc.Error, match=f"`{name}`: this is not a .npy file"):
             value_of(name)
 
 
