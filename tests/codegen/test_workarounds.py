@@ -11,6 +11,7 @@ Its kernel `k` takes a buffer with a word for each thread.
     ; symptom: asm PATTERN     a line of the assembly matches
     ; symptom: fault KIND      the simulator stops with this kind of fault, and with the workaround in another way
     ; symptom: result VALUE    a thread's new word is not VALUE: Python, from its index `t` and its old word `x`
+    ; result: VALUE            with another symptom: what the word must be with the workaround
     ; words: LIST              the old words, in Python; by default range(64)
 """
 
@@ -23,9 +24,10 @@ import pytest
 
 import ptxc
 from ptxc import api
+from ptxc.amdgpu import workarounds
 from ptxc.amdgpu.link import Linker
 from ptxc.amdgpu.relocatable import Relocatable, merged
-from ptxc.amdgpu.worker_pool import LlvmFailure, Requests
+from ptxc.amdgpu.worker_pool import LlvmFailure, Requests, stop_workers
 from ptxc.sim.hazards import static as hazards
 from ptxc.targets import find_target
 
@@ -37,10 +39,12 @@ HEADING = """target triple = "amdgcn-amd-amdhsa"
 
 
 def directives(path):
-    return dict(re.findall(r"^; (arch|avoided-in|symptom|words): (.+)$", path.read_text(), re.MULTILINE))
+    return dict(re.findall(r"^; (arch|avoided-in|symptom|result|words): (.+)$", path.read_text(), re.MULTILINE))
 
 
 def generate(path, arch, output, without):
+    if workarounds.SKIPPED_PASSES.keys() & without:
+        stop_workers()  # one that has served a request cannot get the pass back
     job = api.new_job(arch, {})
     made = Requests(job).generate(HEADING + path.read_text(), find_target(arch), 3, output, without)
     if output != "object":
@@ -63,17 +67,19 @@ def goes_wrong(path, arch, without):
         return True
     if symptom in ("abort", "hazard"):
         return bool(hazards.check(code))
-    device, words = ptxc.open_device(f"sim:{arch}"), list(eval(directives(path).get("words", "range(64)")))
-    data = device.to_device(np.array(words, np.uint32))
     try:
-        device.load(code).kernel("k").launch(1, len(words), [data])
+        return not computes(path, code, arch, detail if symptom == "result" else "0") and symptom == "result"
     except ptxc.DeviceError as fault:
         if symptom != "fault":
             raise
         return fault.kind == detail
-    return symptom == "result" and data.numpy().tolist() != [
-        eval(detail, {"t": t, "x": x}) % 2**32 for t, x in enumerate(words)
-    ]
+
+
+def computes(path, code, arch, value):
+    device, words = ptxc.open_device(f"sim:{arch}"), list(eval(directives(path).get("words", "range(64)")))
+    data = device.to_device(np.array(words, np.uint32))
+    device.load(code).kernel("k").launch(1, len(words), [data])
+    return data.numpy().tolist() == [eval(value, {"t": t, "x": x}) % 2**32 for t, x in enumerate(words)]
 
 
 @pytest.mark.parametrize(
@@ -88,3 +94,11 @@ def test_llvm_still_needs_it(path, arch):
     else:
         assert goes_wrong(path, arch, (path.stem.partition("-")[0],))
         assert not goes_wrong(path, arch, ())
+        if value := directives(path).get("result"):
+            assert computes(path, generate(path, arch, "object", ()), arch, value)
+
+
+def test_every_workaround_has_a_file():
+    assert {path.stem.partition("-")[0] for path in FILES if "avoided-in" not in directives(path)} == {
+        *workarounds.NAMES
+    }
