@@ -21,6 +21,7 @@ from ptxc.errors import (
     UsageError,
 )
 from ptxc.objects.code_object import CodeObject
+from ptxc.support.imports import undone_if_cut_short
 from ptxc.version import __version__
 
 if TYPE_CHECKING:
@@ -101,6 +102,7 @@ __all__ = [
 ]
 
 
+@undone_if_cut_short
 def __getattr__(name: str) -> object:
     if name not in _LAZY:
         raise AttributeError(f"module 'ptxc' has no attribute {name!r}")

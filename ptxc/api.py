@@ -10,6 +10,7 @@ from ptxc.errors import NoDeviceError, UsageError
 from ptxc.job import Job, default_jobs
 from ptxc.objects.code_object import CodeObject
 from ptxc.options import checked_options
+from ptxc.support.imports import undone_if_cut_short
 from ptxc.targets import NATIVE, find_target
 
 Path = str | os.PathLike[str]
@@ -39,6 +40,7 @@ class CompileOptions(TypedDict, total=False):
     cache: bool  # False neither reads nor writes the compilation cache
 
 
+@undone_if_cut_short
 def compile(
     source: str | bytes, *, arch: str | None = None, name: str = "<source>", **options: Unpack[CompileOptions]
 ) -> CodeObject:
@@ -51,6 +53,7 @@ def compile(
     return build(_text_inputs(source, name, options), job)
 
 
+@undone_if_cut_short
 def compile_file(
     path: Path | Iterable[Path], *, arch: str | None = None, **options: Unpack[CompileOptions]
 ) -> CodeObject:
@@ -59,6 +62,7 @@ def compile_file(
     return build(_file_inputs(path, options), job)
 
 
+@undone_if_cut_short
 def compile_bundle(
     source: str | bytes | os.PathLike[str] | Iterable[Path],
     *,
@@ -131,7 +135,7 @@ def translate(inputs: Inputs, job: Job, emit: str) -> CodeObject:
 def _run_driver(inputs: Inputs, job: Job, emit: str = "hsaco") -> bytes:
     from ptxc.driver import pipeline  # a cache hit does without it
 
-    return pipeline.translate(inputs, job, emit)
+    return job.in_time(lambda: pipeline.translate(inputs, job, emit))
 
 
 def _result(output: bytes, inputs: Inputs, job: Job) -> CodeObject:

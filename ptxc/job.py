@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import TypeVar
 
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.catalog import inputs
@@ -15,6 +16,8 @@ from ptxc.options import Options
 
 _MOST_JOBS_BY_DEFAULT = 8
 _LONGEST_WAIT = 1e6  # seconds: the system's waits overflow not far above
+_GRACE_SECONDS = 0.5
+_Result = TypeVar("_Result")
 _running: ContextVar[Job | None] = ContextVar("running", default=None)
 
 
@@ -45,6 +48,7 @@ class Job:
         self._timeout = timeout
         self._started = time.monotonic()
         self._on_stage = on_stage
+        self._has_timed_out = False
 
     def time_left(self) -> float | None:
         """Seconds to give a subprocess, None for no limit. Raises once the time is up."""
@@ -56,7 +60,20 @@ class Job:
         return min(left, _LONGEST_WAIT)
 
     def timed_out(self) -> CompileError:
+        self._has_timed_out = True
         return refuse(inputs.TIMED_OUT, f"compilation did not finish within {self._timeout:g} s")
+
+    def in_time(self, work: Callable[[], _Result]) -> _Result:
+        """Work that looks at the time ends in good order. Any other is interrupted soon after."""
+        if (left := self.time_left()) is None:
+            return work()
+        from ptxc.support import alarm
+
+        try:
+            return alarm.call_within(left + _GRACE_SECONDS, work, lambda: not self._has_timed_out)
+        except alarm.Overdue:
+            pass  # outside the handler, all that the work held is freed
+        raise self.timed_out()
 
     def show_progress(self, activity: str) -> None:
         if self._on_stage:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import threading
 from collections.abc import Sequence
 from typing import Any
 
@@ -18,6 +17,7 @@ from ptxc.runtime.interop import home_device
 from ptxc.runtime.launchable import Launchable
 from ptxc.runtime.module import Kernel
 from ptxc.runtime.stream import Stream
+from ptxc.support import forks
 
 _open_once = functools.cache(open_device)
 
@@ -47,7 +47,7 @@ class RawKernel(Launchable):
         self._specialize = specialize
         self._options = {**options, "kernels": [kernel]} if kernel else options
         self._loaded: dict[tuple[object, Dim3 | None], Kernel] = {}
-        self._lock = threading.Lock()
+        self._lock = forks.new_lock()
 
     def launch(
         self, grid: Shape, block: Shape, args: Sequence[object] = (), *, shared_bytes: int = 0, stream: object = None

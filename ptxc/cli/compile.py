@@ -69,7 +69,7 @@ def command(
         jobs = api.new_jobs(named, options, stage_line.show) or [api.new_job(None, options, stage_line.show)]
         if emit != "hsaco" and len(jobs) > 1:
             raise UsageError(f"`--emit {emit}` takes one architecture, not {', '.join(j.options.arch for j in jobs)}")
-        inputs = read_inputs(files, options["lang"])
+        inputs = read_inputs(files, options["lang"], jobs[0])
         with stage_line:
             results = [_build(inputs, job, emit) for job in jobs]
     except CompileError as error:

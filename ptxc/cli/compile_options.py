@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import select
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
@@ -10,6 +12,7 @@ import click
 
 from ptxc.diagnostics import Diagnostic, render_all
 from ptxc.driver.inputs import LANGUAGES, Inputs
+from ptxc.job import Job
 from ptxc.options import FRONT_ENDS, STANDARDS
 from ptxc.support.source_text import read_stream
 
@@ -41,15 +44,21 @@ def compile_flags(command: _Command) -> _Command:
     return command
 
 
-def read_inputs(files: Sequence[str], lang: str | None) -> Inputs:
+def read_inputs(files: Sequence[str], lang: str | None, job: Job) -> Inputs:
     """`-` is standard input."""
     inputs = Inputs(lang)
     for name in files:
         if name == "-":
-            inputs.add(read_stream(sys.stdin.buffer, "<stdin>"), "<stdin>")
+            inputs.add(read_stream(sys.stdin.buffer, "<stdin>", lambda: _wait_for_input(job)), "<stdin>")
         else:
             inputs.add_file(name)
     return inputs
+
+
+def _wait_for_input(job: Job) -> None:
+    """The time limit covers a writer that stalls. Windows cannot wait on a pipe."""
+    while (seconds := job.time_left()) and os.name == "posix" and not select.select([sys.stdin], [], [], seconds)[0]:
+        pass
 
 
 def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:

@@ -15,6 +15,7 @@ from ptxc.objects.bundle import read_code_objects
 from ptxc.objects.code_object import CodeObject
 from ptxc.objects.contents import KernelInfo, VariableInfo, label
 from ptxc.runtime.messages import is_buffer
+from ptxc.support.source_text import read_bytes, read_stream
 from ptxc.targets import NATIVE, TARGETS
 
 
@@ -30,7 +31,7 @@ def command(file: str, kernels: tuple[str, ...], arch: str | None, disassemble: 
     FILE is a .hsaco or an offload bundle, from any compiler; - is standard input.
     """
     try:
-        objects = _choose(read_code_objects(sys.stdin.buffer.read() if file == "-" else _read(file)), arch)
+        objects = _choose(read_code_objects(_read(file)), arch)
         shown = [(code, [code.kernels[name] for name in kernels or code.kernels]) for code in objects]
         listings = [_disassembly(code, chosen if kernels else None) if disassemble else None for code, chosen in shown]
     except CodeObjectError as error:
@@ -47,9 +48,11 @@ def command(file: str, kernels: tuple[str, ...], arch: str | None, disassemble: 
 
 
 def _read(file: str) -> bytes:
+    if file == "-":
+        return read_stream(sys.stdin.buffer, "<stdin>")
     if Path(file).is_char_device():  # it might never end
         raise CodeObjectError("this is a device, not a code object")
-    return Path(file).read_bytes()
+    return read_bytes(file) if Path(file).is_fifo() else Path(file).read_bytes()
 
 
 def _choose(objects: list[CodeObject], arch: str | None) -> list[CodeObject]:

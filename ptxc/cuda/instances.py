@@ -10,6 +10,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from ptxc.cuda.clang.large_variables import blamed_for_memory
 from ptxc.diagnostics import Source
 from ptxc.errors import CompileError
 from ptxc.job import Job
@@ -33,7 +34,8 @@ def compile_with_instances(to_ptx: ToPtx, source: Source, job: Job) -> Instantia
     refusals: dict[str, str] = {}
     while True:
         try:
-            ptx = to_ptx(_with_markers(source, names), job)
+            with blamed_for_memory(source, job):
+                ptx = to_ptx(_with_markers(source, names), job)
         except CompileError as error:
             # A name may belong to another file, or abbreviate an instance that host code launches.
             blamed = {

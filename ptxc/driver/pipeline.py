@@ -8,6 +8,7 @@ from ptxc.diagnostics.catalog import inputs as codes
 from ptxc.driver.inputs import Inputs
 from ptxc.errors import blame
 from ptxc.ir import Module
+from ptxc.ir.limits import report_exceeded_limits
 from ptxc.job import Job
 from ptxc.passes.blocked_kernels import settle_front_end, settle_problems
 from ptxc.support import gc_pause
@@ -39,6 +40,7 @@ def lowered(inputs: Inputs, job: Job) -> Module:
 
     with blame("the front end"):
         module = _front_end(inputs, job)
+        report_exceeded_limits(module)
         settle_front_end(module, job)
     with job.stage("passes"):
         run_passes(module, find_target(job.options.arch), job)

@@ -10,6 +10,7 @@ from ptxc.diagnostics.catalog import inputs
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.errors import refuse
 from ptxc.ir import I32, I64, VOID, Builder, Type, Value
+from ptxc.ir.limits import MAX_PARAMETER_BYTES
 from ptxc.ir.types import array, integer, struct, vector
 from ptxc.ptx.names import Storage
 from ptxc.ptx.syntax import Declaration, Signature
@@ -22,7 +23,6 @@ _VECTORS = {"v2": 2, "v4": 4, "v8": 8}
 _OTHER_QUALIFIERS = (*LINKAGES, "attribute", "managed", "ptr")
 _MAX_ALIGNMENT = 1 << 24
 _MAX_BYTES = 1 << 40
-_MAX_PARAMETER_BYTES = 1 << 15
 _MAX_DIMENSIONS = 64
 
 
@@ -82,7 +82,7 @@ def shape_of(declaration: Declaration, span: Span | None) -> Shape:
     if align.bit_count() != 1 or align > _MAX_ALIGNMENT:
         raise bad(f"has the alignment {align}, which is not a power of two up to {_MAX_ALIGNMENT}")
     shape = Shape(spaces[0], types[0], lanes, declaration.dimensions, max(align, types[0].ir.size))
-    limit = _MAX_PARAMETER_BYTES if shape.space == "param" else _MAX_BYTES
+    limit = MAX_PARAMETER_BYTES if shape.space == "param" else _MAX_BYTES
     if max(shape.size, shape.align) > limit:
         raise bad(f"takes {shape.size} bytes, and the limit is {limit}", inputs.TOO_LARGE)
     return shape

@@ -6,16 +6,14 @@ import math
 from collections.abc import Callable, Iterator
 
 from ptxc.diagnostics import Code, Span
-from ptxc.diagnostics.catalog import inputs
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.errors import CompileError, refuse
-from ptxc.ir import Global, Relocation, Symbol
+from ptxc.ir import Global, Relocation, Symbol, limits
 from ptxc.ptx import syntax
 from ptxc.ptx.constants import ConstantError, describe, literal_bits, real
 from ptxc.ptx.declarations import Shape
 from ptxc.ptx.syntax import Operand
 
-MAX_INITIALISED_BYTES = 256 * 2**20  # they all go into the code object; zeroed variables cost nothing
 _ADDRESS_BYTES = 8
 
 
@@ -51,8 +49,8 @@ class Initialiser:
         return refuse(code, f"the initialiser of `{self._variable.name}` {problem}", self._span)
 
     def _check_size(self) -> None:
-        if self._variable.size > MAX_INITIALISED_BYTES:
-            raise self._error(f"is for more than {MAX_INITIALISED_BYTES >> 20} MiB", inputs.TOO_LARGE)
+        if self._variable.size > limits.MAX_INITIALISED_BYTES:
+            raise CompileError([limits.initialiser_too_large(self._variable.name, self._span)])
 
     def _leaves(self, node: Operand, extents: list[int], offset: int) -> Iterator[tuple[int, Operand]]:
         """It recurses once a dimension, and those are few."""

@@ -11,6 +11,7 @@ from ptxc.errors import CompileError, NoDeviceError, UsageError
 from ptxc.runtime.backend import DeviceInfo
 from ptxc.runtime.cuda.backend import cuda_devices
 from ptxc.runtime.hip.backend import HipBackend, hip_devices
+from ptxc.support.imports import undone_if_cut_short
 from ptxc.targets import NATIVE, TARGETS, find_target
 
 if TYPE_CHECKING:
@@ -20,6 +21,7 @@ _Opened = TypeVar("_Opened")
 _FORMS = "`hip:0` for an AMD GPU, `sim:gfx1200` for the simulator, or `cuda:0` for an NVIDIA GPU"
 
 
+@undone_if_cut_short
 def open_device(name: str | DeviceInfo | None = None, **options: Any) -> Device:
     """Open `hip:N`, an AMD GPU; `sim:ARCH`, the simulator; or `cuda:N`, an NVIDIA GPU, which loads PTX text.
 

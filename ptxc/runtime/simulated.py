@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Iterable
 
 import numpy as np
@@ -19,6 +18,7 @@ from ptxc.sim.memory import GlobalMemory
 from ptxc.sim.profile import Profile
 from ptxc.sim.scheduler import Scheduler
 from ptxc.sim.waves import Clock, Waves
+from ptxc.support import forks
 from ptxc.targets import find_target
 from ptxc.version import __version__
 
@@ -51,7 +51,7 @@ class SimBackend(SynchronousBackend):
         self._seed, self._profiles, self._instruction_limit = seed, profile, instruction_limit
         self._memory = GlobalMemory()
         self._clock = Clock()
-        self._lock = threading.RLock()  # one allocation or launch at a time
+        self._lock = forks.new_lock()  # one allocation or launch at a time
         self.profile: Profile | None = None
         self.info = DeviceInfo(
             id=f"sim:{target.name}",

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import os
 import re
-from typing import IO
+from collections.abc import Callable
+from typing import Any
 
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.catalog import inputs
@@ -27,13 +28,15 @@ def read_bytes(path: str | os.PathLike[str]) -> bytes:
         raise _refuse(Diagnostic.at(inputs.UNREADABLE, f"cannot read the file: {reason}", None), name) from None
 
 
-def read_stream(file: IO[bytes], name: str) -> bytes:
-    """In pieces, because a pipe or a device has no size, and may have no end."""
+def read_stream(file: Any, name: str, wait: Callable[[], None] = lambda: None) -> bytes:
+    """In pieces, because a pipe or a device has no size, and may have no end. `wait` comes before each."""
     pieces, size = [], 0
-    while piece := file.read(_PIECE_BYTES):
+    wait()
+    while piece := file.read1(_PIECE_BYTES):
         pieces.append(piece)
         size += len(piece)
         check_size(size, name)
+        wait()
     return b"".join(pieces)
 
 

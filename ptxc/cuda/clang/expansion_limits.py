@@ -12,7 +12,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from ptxc.cuda.clang.messages import Place, is_bundled, span_of
+from ptxc.cuda.clang.messages import Place, is_bundled, out_of_memory, span_of
 from ptxc.cuda.clang.process import Input, chosen_memory, execute, memory_limit
 from ptxc.diagnostics import Source
 from ptxc.diagnostics.catalog import cuda
@@ -53,7 +53,7 @@ class Guard:
     def error(self) -> CompileError:
         """Why the run had to be stopped."""
         located = None if self._compiles else self._exploding_macro()
-        return located or self._refusal(f"expanding macros and templates takes more than {self.limit >> 20} MiB")
+        return located or out_of_memory(self.limit, self._source)
 
     def _exploding_macro(self) -> CompileError | None:
         marked = self._given._replace(text=_with_marks(self._source.text))
@@ -79,8 +79,8 @@ class Guard:
                 instances.read(report.read())
         return self._refusal(*instances.excess) if instances.excess and compilation.is_running else None
 
-    def _refusal(self, message: str, place: Place | None = None) -> CompileError:
-        span = span_of(place or Place(self._source.name, 1), self._source)
+    def _refusal(self, message: str, place: Place) -> CompileError:
+        span = span_of(place, self._source)
         return refuse(cuda.EXPLOSION, message, span, help="look for a recursion that doubles at each step")
 
 

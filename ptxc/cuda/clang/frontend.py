@@ -84,6 +84,11 @@ def compile_to_ptx(source: Source, job: Job) -> str:
     return _with_true_linkage(_compile_with_library(source, job))
 
 
+def described_llvm(source: Source, job: Job) -> str:
+    """LLVM's text before any optimisation, with the debugging information of types and variables."""
+    return _run(source, job, [*_FULL_LIBRARY, "-emit-llvm", "-disable-llvm-passes", "-debug-info-kind=limited"])
+
+
 def _with_true_linkage(ptx: str) -> str:
     """clang exports all that the host might name, `static` or not. Two linked files would then share one kernel.
 

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ptxc.cuda import INCLUDE_FOLDER
 from ptxc.diagnostics import Code, Diagnostic, Source, Span
 from ptxc.diagnostics.catalog import cuda, ptx
-from ptxc.errors import Error, InternalError, refuse
+from ptxc.errors import CompileError, Error, InternalError, refuse
 from ptxc.support.source_text import encode
 from ptxc.support.toolchain import zig_folder
 
@@ -39,6 +39,10 @@ _TOO_DEEP = re.compile(
     r"recursive template instantiation exceeded|(?:bracket|template argument) nesting|ran out of source"
 )
 _MAX_NOTES = 4
+
+
+class OutOfMemory(CompileError):
+    """A compiler passed its limit, for a reason that is not yet known."""
 
 
 class DamagedHeader(InternalError):
@@ -85,9 +89,10 @@ def parse_messages(printed: str, source: Source) -> list[Diagnostic]:
     return causes[:1] or list(distinct.values())
 
 
-def out_of_memory(limit: int, source: Source) -> Error:
-    advice = "look for a recursion that doubles at each step, or a huge variable with an initialiser"
-    return refuse(cuda.EXPLOSION, f"compiling this takes more than {limit >> 20} MiB", Span(source, 1, 1), help=advice)
+def out_of_memory(limit: int, source: Source) -> OutOfMemory:
+    message = f"compiling this takes more than {limit >> 20} MiB"
+    advice = "look for a recursion that doubles at each step"
+    return OutOfMemory([Diagnostic.at(cuda.EXPLOSION, message, Span(source, 1, 1), help=advice)])
 
 
 def crash_error(status: int, printed: str, source: Source) -> Error:

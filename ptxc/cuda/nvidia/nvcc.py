@@ -19,7 +19,7 @@ from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import CompileError, ToolchainError
 from ptxc.job import Job
 from ptxc.support import processes
-from ptxc.support.source_text import encode
+from ptxc.support.source_text import check_size, encode
 
 _TOOLKIT_SETTINGS = ("CUDA_HOME", "CUDA_PATH")
 _USUAL_TOOLKIT = "/usr/local/cuda"
@@ -63,6 +63,8 @@ class NvidiaCompiler(NamedTuple):
             read = [os.path.realpath(os.path.join(scratch, name)) for name in prerequisites(read_output(included))]
             real = filter(os.path.exists, read)  # nvcc lists the names in `#line` too
             job.dependencies += [path for path in real if os.path.dirname(path) != os.path.realpath(scratch)]
+            for path in filter(os.path.isfile, read):
+                check_size(os.path.getsize(path), path)
             return _without_scratch(read_output(output), scratch)
 
     def _arguments(self, source: Source, job: Job, scratch: str) -> list[str]:
