@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from ptxc.targets import Target
 
 _COMPARISON = re.compile(
-    rf"^  ({VALUE}) = (icmp {FLAGS}[su]\w+(?= i64)|fcmp {FLAGS}\w+) (i64|half|float|double) ({VALUE}), ([^,\n]+)",
+    rf"^  ({VALUE}) = (icmp {FLAGS}[su]\w+(?= i64)|fcmp {FLAGS}\w+) (i64|half|float|double) ({VALUE}), "
+    r"(.+?)(?:, !.*)?$",
     re.MULTILINE,
 )
 _BRANCH = re.compile(rf"^  br i1 ({VALUE})", re.MULTILINE)

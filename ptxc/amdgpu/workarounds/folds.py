@@ -17,7 +17,7 @@ _FROM_ZERO = re.compile(
 )
 _UNEQUAL = re.compile(
     rf"^  {VALUE} = fcmp {FLAGS}(?:one|ueq) (?P<type>(?!bfloat|<\d+ x bfloat){TYPE}) {VALUE}, "
-    r"(?!%|0\.0+e\+00|0x[7F]FF0{13}|zeroinitializer)(?P<constant><[^>]*>|[^,\n]+)",
+    r"(?!%|0\.0+e\+00|0x[7F]FF0{13}|zeroinitializer)(?P<constant>.+?)(?:, !.*)?$",
     re.MULTILINE,
 )
 _PAIRED = re.compile(rf"^  {VALUE} = or {FLAGS}(?P<type><\d+ x i32>) (?P<left>{VALUE}), ", re.MULTILINE)

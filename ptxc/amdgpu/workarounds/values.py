@@ -50,14 +50,14 @@ class Values:
             return f"  {name} = call {type} @llvm.amdgcn.softwqm({type} {value})\n"
         if vector := _VECTOR.fullmatch(type):
             return "".join(self._hide_elements(int(vector[1]), vector[2], value, name))
-        if int(type[1:]) > 64:  # split into words before any pattern is sought
-            return f"  {name} = freeze {type} {value}\n"
-        wide, hidden = self.new_name(), self.new_name()
-        word = "i32" if int(type[1:]) < 32 else "i64"
+        words = -(-int(type[1:]) // 32)
+        whole, split = f"i{32 * words}", f"<{words} x i32>"
+        wide, seen, hidden, joined = (self.new_name() for _ in range(4))
+        widen, narrow = ("bitcast", "bitcast") if whole == type else ("zext", "trunc")
         return (
-            f"  {wide} = zext {type} {value} to {word}\n"
-            + self.hide(word, wide, hidden)
-            + f"  {name} = trunc {word} {hidden} to {type}\n"
+            f"  {wide} = {widen} {type} {value} to {whole}\n  {seen} = bitcast {whole} {wide} to {split}\n"
+            + self.hide(split, seen, hidden)
+            + f"  {joined} = bitcast {split} {hidden} to {whole}\n  {name} = {narrow} {whole} {joined} to {type}\n"
         )
 
     def _hide_elements(self, count: int, element: str, value: str, name: str) -> Iterable[str]:
