@@ -11,7 +11,21 @@ from __future__ import annotations
 from collections.abc import Callable, Container
 from typing import TYPE_CHECKING
 
-from . import carries, conditions, cycles, dots, dpp, folds, merges, sign_bytes, stacks, traps, waits
+from . import (
+    accumulators,
+    carries,
+    conditions,
+    cycles,
+    dots,
+    dpp,
+    folds,
+    frame_addresses,
+    merges,
+    sign_bytes,
+    stacks,
+    traps,
+    waits,
+)
 from .blocks import functions_of
 from .switches import FEATURES, SKIPPED_PASSES, SWITCHED_OFF, features, options
 
@@ -37,6 +51,8 @@ EDITS: dict[str, _Edit] = {
     "conditions": _in_each_function(conditions.separate_branch_conditions),
     "dot_intrinsics": _in_each_function(dots.allow_intrinsics),
     "dpp": _in_each_function(dpp.hide_moves),
+    "accumulators": _in_each_function(accumulators.separate_kinds),
+    "frame_addresses": _in_each_function(frame_addresses.hide_chosen_addresses),
     "sign_bytes": _in_each_function(sign_bytes.hide_signs),
     "thread_masks": _in_each_function(folds.hide_masked_thread_indices),
     "unequal_floats": _in_each_function(folds.hide_unequal_floats),

@@ -31,20 +31,14 @@ def hide_signs(function: str, target: Target) -> str:
     values = Values(function, "sign")
 
     def is_joined(name: str) -> bool:
-        pending, seen = [name], {name}
-        for value in pending:
-            for user in values.users.get(value, ()):
-                if (
-                    user.opcode in _JOINS
-                    or (user.opcode in _DISJOINT_JOINS and value != name)
-                    or (user.opcode == "call" and _PERMUTES.search(user.rest))
-                    or (user.opcode == "store" and _NARROW.match(user.rest))
-                ):
-                    return True
-                if user.opcode in _MOVES and user.name not in seen:
-                    seen.add(user.name)
-                    pending.append(user.name)
-        return False
+        return any(
+            user.opcode in _JOINS
+            or (user.opcode in _DISJOINT_JOINS and value != name)
+            or (user.opcode == "call" and _PERMUTES.search(user.rest))
+            or (user.opcode == "store" and _NARROW.match(user.rest))
+            for value in values.derived_from([name], lambda user: user.opcode in _MOVES)
+            for user in values.users.get(value, ())
+        )
 
     def edit(line: re.Match[str]) -> str:
         return values.with_hidden_result(line) if is_joined(line["name"]) else line[0]

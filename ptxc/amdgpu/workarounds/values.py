@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from .blocks import NAME
@@ -15,7 +15,7 @@ FLAGS = r"(?:(?:n[usn]\w+|exact|disjoint|samesign|contract|afn|arcp|reassoc|ninf
 _INSTRUCTION = re.compile(rf"^  (?:({VALUE}) = )?(?:tail )?(\w+) (.*)", re.MULTILINE)
 _VALUE = re.compile(VALUE)
 _VECTOR = re.compile(r"<(\d+) x (\w+)>")
-_IN_A_REGISTER = ("i16", "i32", "i64", "half", "float", "double")
+_IN_A_REGISTER = ("i16", "i32", "i64", "half", "float", "double", "ptr", "ptr addrspace(5)")
 
 
 class Instruction(NamedTuple):
@@ -39,6 +39,16 @@ class Values:
             for operand in _VALUE.findall(instruction.rest):
                 users.setdefault(operand, []).append(instruction)
         return users
+
+    def derived_from(self, names: Iterable[str], passes_on: Callable[[Instruction], bool]) -> set[str]:
+        """These values, and those that they reach through such instructions."""
+        found = set(names)
+        pending = list(found)
+        while pending:
+            new = {user.name for user in self.users.get(pending.pop(), ()) if passes_on(user)} - found
+            found |= new
+            pending += new
+        return found
 
     def new_name(self) -> str:
         self._names += 1
