@@ -12,11 +12,11 @@ from typing import NamedTuple
 from ptxc.diagnostics import Span
 from ptxc.ir import I1, I8, I32, VOID, Block, Builder, Const, Function, Inst, Module, Type, Value, Variable, ops
 from ptxc.ir.analysis.cfg import reachable
+from ptxc.ir.analysis.flow import Flow
 from ptxc.ir.ops import Access, Branch
 from ptxc.ir.rewrite import rewrite
 from ptxc.ir.types import integer, vector
 from ptxc.options import Options
-from ptxc.passes.matrix.flow import Flow
 from ptxc.passes.ssa import build_ssa
 from ptxc.targets import Target
 
@@ -78,7 +78,7 @@ class _Stores:
 
     def _latest_block(self, start: Block, size: int) -> Block | None:
         """One that every thread reaches from `start` before it waits, or comes back to `start`."""
-        flow, latest, meeting = self._flow, None, self._flow.meeting.get(start)
+        flow, latest, meeting = self._flow, None, self._flow.ipdom.get(start)
         while meeting is not None and self._order[meeting] > self._order[start]:
             between = self._reached(start, avoiding=meeting)
             if start in between or not self._waits.isdisjoint(between):
@@ -86,7 +86,7 @@ class _Stores:
             held = sum(_size(group.copies) for group in self._arriving[meeting])
             if flow.loop_depth[meeting] == flow.loop_depth[start] and held + size <= _MOST_BYTES_IN_FLIGHT:
                 latest = meeting
-            meeting = flow.meeting.get(meeting)
+            meeting = flow.ipdom.get(meeting)
         return latest
 
     def _always_precedes(self, start: Block, end: Block) -> bool:

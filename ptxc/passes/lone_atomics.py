@@ -34,7 +34,7 @@ def _hide_lone_addresses(function: Function) -> None:
     lone: set[Block] = set()
     for block in dominators.order[1:]:
         source, *others = dominators.predecessors[block]
-        if dominators.parent[block] in lone or (not others and _admits_one_thread(source.insts[-1], block, lone)):
+        if dominators.idom[block] in lone or (not others and _admits_one_thread(source.insts[-1], block, lone)):
             lone.add(block)
 
     def expand(b: Builder, inst: Inst) -> Value:

@@ -13,7 +13,8 @@ def compiled(text, arch, **options):
 
 
 def is_scheduled(code):
-    return any(note.code == "T0006" for note in code.diagnostics)
+    """Also in the usual launches, whose blocks are one row of whole warps."""
+    return any(note.code == "T0006" and " unless " not in note.message for note in code.diagnostics)
 
 
 def words_after(code, words, *, block=None, seed=0):

@@ -1,4 +1,4 @@
-"""Barriers and warp operations that threads reach by different paths, and what is refused."""
+"""Barriers and warp operations that threads reach by different paths."""
 
 import numpy as np
 import pytest
@@ -87,7 +87,7 @@ def test_rows_of_a_block_that_take_their_own_paths(arch):
     )
     text = kernel(start + either("setp.eq.u32 %p1, %r4, 0;", *sides))
     code = compiled(text, arch)
-    assert "unless a block's width is a multiple of 32" in code.diagnostics[0].message
+    assert "unless a block has one row, or rows of a multiple of 32" in code.diagnostics[0].message
     for width in (16, 32, 48):
         expected = [(t ^ 16) + 99 * (t ^ 16 >= width) for t in range(2 * width)]
         assert words_after(code, 2 * width, block=(width, 2)) == expected
@@ -143,22 +143,6 @@ def test_the_shared_memory_that_cooperative_groups_reserve_is_apart_from_the_ker
 def recursive(body):
     return f""".global .u32 flag; .func f(.reg .b32 %n) {{ .reg .pred %p0; .reg .b32 %r0;
         setp.eq.u32 %p0, %n, 0; @%p0 ret; sub.u32 %r0, %n, 1; call f, (%r0);\n{body}\nret; }}"""
-
-
-@pytest.mark.parametrize("arch", ARCHS)
-@pytest.mark.parametrize(
-    ("body", "cause", "where"),
-    [
-        ("bar.sync 1, 32;", "a barrier with a thread count", "bar.sync"),
-        ("w: ld.volatile.global.u32 %r0, [flag]; setp.ne.u32 %p0, %r0, %n; @%p0 bra w;", "may wait", "ld.volatile"),
-        ("barrier.sync 0;", "by different paths", "call f"),
-    ],
-)
-def test_what_cannot_be_inlined_is_refused(body, cause, where, arch):
-    text = kernel("call f, (%x);", recursive(body))
-    found = [problem for problem in refusals(text, arch) if cause in problem.message]
-    assert {problem.code for problem in found} == {"T0005"}
-    assert text.splitlines()[found[0].line - 1][found[0].column - 1 :].startswith(where)
 
 
 @pytest.mark.parametrize("arch", ARCHS)

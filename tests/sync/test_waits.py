@@ -142,11 +142,6 @@ NOT_WAITS = {
     "a retried swap": """ld.global.u32 %r0, [total];
         again: mov.u32 %r1, %r0; mad.lo.u32 %r2, %r1, 3, %x; atom.global.cas.b32 %r0, [total], %r1, %r2;
         setp.ne.u32 %p0, %r0, %r1; @%p0 bra again; st.volatile.global.u32 [lock], 1;""",
-    "joining two sets": """mov.u32 %r0, %t; again: setp.lt.u32 %p0, %r0, %x; @%p0 bra other;
-        mad.wide.u32 %d0, %r0, 4, %base; atom.cas.b32 %r1, [%d0], %r0, %x; setp.eq.u32 %p0, %r1, %r0;
-        mov.u32 %r0, %r1; @%p0 bra done; bra next;
-        other: mad.wide.u32 %d0, %x, 4, %base; atom.cas.b32 %r1, [%d0], %x, %r0; setp.eq.u32 %p0, %r1, %x;
-        mov.u32 %x, %r1; @%p0 bra done; next: setp.ne.u32 %p0, %r0, %x; @%p0 bra again; done:""",
     "counting to a limit in memory": """mov.u32 %r0, %t; again: st.volatile.global.u32 [lock], %r0;
         add.u32 %r0, %r0, 64; ld.volatile.global.u32 %r1, [total]; setp.lt.u32 %p0, %r0, %r1; @%p0 bra again;""",
     "work from a counter": """again: atom.global.add.u32 %r0, [total], 1; st.volatile.u32 [%own], %r0;

@@ -32,8 +32,8 @@ SYNCHRONISATION = Code(
     Kind.UNSUPPORTED,
     "synchronisation that AMD hardware may not keep",
     "AMD GPUs have one barrier a block, and the threads of a wave do not advance independently. ptxc makes up for both "
-    "in software, but only in code that it can inline into the kernel: not in a recursive function, and not in one "
-    "that is called through a pointer.",
+    "in software, in one copy of the kernel and of all its functions that synchronise. It refuses a kernel for which "
+    "that copy would be too large to compile.",
 )
 SOFTWARE_SCHEDULING = Code(
     "T0006",

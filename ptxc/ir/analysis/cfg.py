@@ -63,9 +63,9 @@ class Dominators(Generic[Node]):
     def __init__(self, root: Node, successors: Callable[[Node], Iterable[Node]]) -> None:
         self.order = reverse_postorder(root, successors)
         self.predecessors = predecessors(self.order, successors)
-        self.parent = self._find_parents()
+        self.idom = self._find_idoms()
         self.children: dict[Node, list[Node]] = {node: [] for node in self.order}
-        for node, parent in self.parent.items():
+        for node, parent in self.idom.items():
             self.children[parent].append(node)
         self._extent = self._number_tree()
 
@@ -75,14 +75,14 @@ class Dominators(Generic[Node]):
 
     def frontiers(self) -> dict[Node, list[Node]]:
         found: dict[Node, list[Node]] = {node: [] for node in self.order}
-        for node, parent in self.parent.items():
+        for node, parent in self.idom.items():
             for runner in self.predecessors[node]:
                 while runner != parent and found[runner][-1:] != [node]:
                     found[runner].append(node)
-                    runner = self.parent[runner]
+                    runner = self.idom[runner]
         return found
 
-    def _find_parents(self) -> dict[Node, Node]:
+    def _find_idoms(self) -> dict[Node, Node]:
         number = {node: index for index, node in enumerate(self.order)}
         # Deepest predecessor first, so that many exits to one block cost one walk up the tree.
         incoming = [[number[source] for source in reversed(self.predecessors[node])] for node in self.order]
@@ -104,8 +104,8 @@ class Dominators(Generic[Node]):
 
     def _number_tree(self) -> dict[Node, tuple[int, int]]:
         size = dict.fromkeys(self.order, 1)
-        for node in reversed(self.parent):
-            size[self.parent[node]] += size[node]
+        for node in reversed(self.idom):
+            size[self.idom[node]] += size[node]
         extent = {self.order[0]: (0, len(self.order))}
         for node in self.order:
             start = extent[node][0] + 1

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ptxc.ir import Block, Const, Inst, Value, ops
-from ptxc.passes.independent_threads.flow import Flow
+from ptxc.ir.analysis.flow import Flow
 from ptxc.targets import MAX_BLOCK_THREADS
 
 _SAME_BITS = (ops.BITCAST, ops.FREEZE, ops.TRUNC, ops.ZEXT, ops.SEXT)
@@ -32,7 +32,7 @@ def _without_negations(test: Value) -> tuple[Inst | None, bool]:
 def guards_above(flow: Flow, block: Block) -> dict[Block, int]:
     """The dominators that only so many neighbouring values of `tid.x` enter, from a multiple of that number."""
     found = {}
-    while (above := flow.dominators.parent.get(block)) is not None:
+    while (above := flow.dominators.idom.get(block)) is not None:
         if flow.predecessors[block] == [above] and above.insts[-1].op is ops.BRANCH and len(set(above.successors)) > 1:
             threads = _admitted(above.insts[-1].args[0], block is above.successors[0], _DEEPEST_CONDITION)
             if threads < MAX_BLOCK_THREADS:

@@ -13,7 +13,7 @@ from collections.abc import Mapping
 
 from ptxc.ir import I32, Block, Builder, Const, Value, Variable
 from ptxc.ir.analysis.cfg import block_successors, predecessors, reachable
-from ptxc.passes.independent_threads.flow import components
+from ptxc.ir.analysis.flow import components
 from ptxc.passes.independent_threads.structure import keep_together, redirect
 
 

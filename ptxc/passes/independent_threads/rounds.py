@@ -13,8 +13,8 @@ so is the barrier, once, if the whole wave is at one. No code is duplicated.
 from __future__ import annotations
 
 from ptxc.ir import I32, VOID, Block, Builder, Const, Global, Inst, Value, Variable, ops
+from ptxc.ir.analysis.flow import Flow, Loop
 from ptxc.passes.independent_threads.chain import chain
-from ptxc.passes.independent_threads.flow import Flow, Loop
 from ptxc.passes.independent_threads.hazards import Region
 from ptxc.passes.independent_threads.saved_values import SavedValues
 from ptxc.passes.independent_threads.services import LEFT, RUNNABLE, Services
@@ -22,7 +22,7 @@ from ptxc.passes.independent_threads.sites import MEETINGS
 from ptxc.passes.independent_threads.structure import keep_together, redirect
 from ptxc.targets import Target
 
-_PATIENCE = 64  # turns of a loop that probably searches, before it yields. Most end sooner, with their warp together.
+_PATIENCE = 16  # turns of a loop that probably searches, before it yields. Most end sooner, with their warp together.
 
 
 class Rounds:

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ptxc.ir import Block, Const, Function, Type, Variable
-from ptxc.passes.independent_threads.flow import Flow
+from ptxc.ir.analysis.flow import Flow
 
 
 class _Slot:
@@ -24,7 +24,9 @@ class SavedValues:
 
     def __init__(self, flow: Flow) -> None:
         blocks = flow.function.blocks
-        self._variables = list(dict.fromkeys(variable for block in blocks for variable in block.writes))
+        self._variables = list(
+            dict.fromkeys(variable for block in blocks for variable in (*block.writes, *block.reads))
+        )
         self._numbers = {variable: number for number, variable in enumerate(self._variables)}
         self._written = {block: self._set_of(block.writes) for block in blocks}
         self._live = self._live_on_entry(flow)
@@ -37,6 +39,9 @@ class SavedValues:
                 self._rivals[variable] |= in_use
         self._kept = 0
         self._changing: dict[Block, int] = {}
+
+    def live_at(self, block: Block) -> list[Variable]:
+        return self._members(self._live[block])
 
     def add_region(self, start_of_round: Block, blocks: Iterable[Block], places: Iterable[Block]) -> None:
         """What the region never writes simply stays where it is."""

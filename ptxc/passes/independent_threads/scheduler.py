@@ -1,18 +1,19 @@
-"""The steps of the pass, for each kernel and for each function that could not be inlined into its kernels."""
+"""The steps of the pass, for each kernel."""
 
 from __future__ import annotations
-
-from collections.abc import Iterator
 
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.catalog import target as codes
 from ptxc.ir import Builder, Function, Global, Inst, Module, ops
+from ptxc.ir.analysis.flow import Flow
+from ptxc.ir.analysis.launch import SMALL_GRID, Launch
 from ptxc.ir.analysis.references import References
-from ptxc.passes.dead_code import remove_dead_code
+from ptxc.ir.edit import remove_dead_code
+from ptxc.options import Options
 from ptxc.passes.independent_threads.counted_barriers import new_storage
-from ptxc.passes.independent_threads.flow import Flow
-from ptxc.passes.independent_threads.hazards import Hazards, Region
-from ptxc.passes.independent_threads.out_of_line import barriers_left_behind
+from ptxc.passes.independent_threads.early_exits import find_early_exits, finish_before_leaving
+from ptxc.passes.independent_threads.flatten import MOST_INSTRUCTIONS, Flattener, TooLarge
+from ptxc.passes.independent_threads.hazards import Hazards, Synchronisation
 from ptxc.passes.independent_threads.reg2mem import demote
 from ptxc.passes.independent_threads.rounds import Rounds
 from ptxc.passes.independent_threads.saved_values import SavedValues
@@ -20,80 +21,86 @@ from ptxc.passes.independent_threads.sites import Sites, Use, is_counted
 from ptxc.passes.ssa import build_ssa
 from ptxc.targets import WARP_SIZE, Target
 
-_OUT_OF_LINE = "a function that is recursive, called through a pointer, or too large to inline"
-_BY_DIFFERENT_PATHS = f"threads of one wave may synchronise by different paths through {_OUT_OF_LINE}"
-_HELP = "move the synchronisation into the kernel, or into a function that is called directly and without recursion"
+_ANY_LAUNCH = Launch()
 
 
 class Scheduler:
-    def __init__(self, module: Module, sites: Sites, target: Target) -> None:
+    def __init__(self, module: Module, sites: Sites, target: Target, options: Options) -> None:
         self._module = module
         self._sites = sites
         self._target = target
+        self._flattened = Flattener(sites, options.stack_size).flattened
         self._barrier_storage: Global | None = None
-        self._changed: dict[Function, Function] = {}
 
     def run(self) -> None:
-        studied = self._study()
-        flows = {function: hazards.flow for function, hazards in studied.items()}
-        for function, barrier in barriers_left_behind(flows, self._sites, self._target.wave_size):
-            self._refuse(function, _BY_DIFFERENT_PATHS, barrier)
-        for function, hazards in studied.items():
-            self._treat(function, hazards)
-        for function, copy in self._changed.items():  # only now, so that no scheduler is inlined into another
-            function.blocks = copy.blocks
-        if self._changed:
-            roots = [*self._module.kernels, *self._module.globals]
-            used = References(self._module).reached_from(roots)
+        changed = False
+        for kernel in filter(self._needs_a_look, self._module.kernels):
+            try:
+                if copy := self._treated(kernel):
+                    kernel.blocks, changed = copy.blocks, True
+            except TooLarge as error:
+                message = f"to synchronise, this kernel would need more than {MOST_INSTRUCTIONS:,} copied instructions"
+                help = "call the functions that synchronise from fewer places"
+                self._module.report(kernel, Diagnostic.at(codes.SYNCHRONISATION, message, error.cause.span, help=help))
+        if changed:
+            used = References(self._module).reached_from([*self._module.kernels, *self._module.globals])
             self._module.functions = [function for function in self._module.functions if function in used]
 
-    def _needs_a_look(self, function: Function) -> bool:
-        use = self._sites.of_function(function)
-        is_straight = all(len(block.successors) < 2 for block in function.blocks)
-        if is_straight and Use.COUNTED_BARRIER not in use and all(inst.op is not ops.CALL for inst in function.insts()):
-            return False
-        return bool(use & Use.ANY)
+    def _needs_a_look(self, kernel: Function) -> bool:
+        return self._sites.synchronises(kernel) and any(
+            len(inst.blocks) > 1 or inst.op is ops.CALL or (inst.op is ops.BARRIER and is_counted(inst))
+            for inst in kernel.insts()
+        )
 
-    def _study(self) -> dict[Function, Hazards]:
-        """The kernels, and the functions that their flattened copies still call."""
-        pending = self._module.kernels
-        seen, studied = set(pending), {}
-        for function in pending:
-            if self._needs_a_look(function):
-                hazards = Hazards(function, self._sites, self._target)
-                callees = dict.fromkeys(self._callees(hazards.flow.function))
-                if hazards.found or callees or not function.is_kernel:  # keeping every copy would double the memory
-                    studied[function] = hazards
-                pending += [callee for callee in callees if callee not in seen]
-                seen.update(callees)
-        return studied
+    def _treated(self, kernel: Function) -> Function | None:
+        """A copy of the kernel, unless it is right as it is."""
+        copy, on_stack = self._flattened(kernel)
+        contents = Synchronisation(Flow(copy), self._sites)
+        hazards = Hazards(contents, self._target, _ANY_LAUNCH)
+        if not hazards.found:
+            # On the explicit stack, threads at different depths run together. In the original they would not.
+            needs_stack = on_stack & (Use.BARRIER | Use.WARP) or (on_stack and contents.waits)
+            return copy if self._order_exits(contents.flow, _ANY_LAUNCH) or needs_stack else None
+        first, harmless = hazards.found[0], self._launches_without_hazards(contents)
+        message = f"threads are scheduled in software{f' unless {_described(harmless)}' if harmless else ''}"
+        self._module.report(
+            kernel, Diagnostic.at(codes.SOFTWARE_SCHEDULING, f"{message}: {first.reason}", first.inst.span)
+        )
+        if self._order_exits(contents.flow, _ANY_LAUNCH):
+            hazards = Hazards(Synchronisation(Flow(copy), self._sites), self._target, _ANY_LAUNCH)
+        slots = copy.blocks[0].insts[:-1]
+        if hazards.found:
+            self._schedule(hazards)
+        if harmless:
+            plain = self._flattened(kernel).copy
+            self._order_exits(Flow(plain), harmless)
+            _add_body(copy, slots, plain, harmless)
+        return copy
 
-    def _treat(self, function: Function, hazards: Hazards) -> None:
-        copy = hazards.flow.function
-        if not function.is_kernel:
-            self._refuse_what_needs_callers(function, hazards)
-        if hazards.found and not self._refuse_calls(function, hazards, regions := hazards.regions()):
-            first = hazards.found[0]
-            plain = self._body_for_whole_rows(function, hazards)
-            when = f" unless a block's width is a multiple of {WARP_SIZE}" if plain else ""
-            message = f"threads are scheduled in software{when}: {first.reason}"
-            self._module.report(function, Diagnostic.at(codes.SOFTWARE_SCHEDULING, message, first.inst.span))
-            slots = copy.blocks[0].insts[:-1]
-            self._schedule(hazards.flow, regions)
-            if plain:
-                _add_body_for_whole_rows(copy, plain, slots)
-            self._changed[function] = copy
+    def _order_exits(self, flow: Flow, launch: Launch) -> bool:
+        if exits := find_early_exits(flow, self._sites, self._target, launch):
+            finish_before_leaving(flow.function, exits)
+        return bool(exits)
 
-    def _body_for_whole_rows(self, function: Function, hazards: Hazards) -> Function | None:
-        """A kernel that gives each row of its block a task needs no help if a row is made of whole warps."""
-        if not function.is_kernel or function.required_block or len(hazards.in_warps) < len(hazards.found):
+    def _launches_without_hazards(self, contents: Synchronisation) -> Launch | None:
+        """As many as can be told by a test when the kernel starts."""
+
+        def is_safe(launch: Launch) -> bool:
+            return not Hazards(contents, self._target, launch).found
+
+        launch = Launch(self._target.wave_size, WARP_SIZE, small_grid=True)
+        if not is_safe(launch):
             return None
-        if self._sites.has_one_row(function):
-            return None
-        plain = Hazards(function, self._sites, self._target, whole_rows=True)
-        return None if plain.found else plain.flow.function
+        if is_safe(wider := launch._replace(small_grid=False)):
+            launch = wider
+        if is_safe(wider := launch._replace(width=1)):
+            launch = wider
+        if launch.row > WARP_SIZE and is_safe(wider := launch._replace(row=WARP_SIZE)):
+            launch = wider
+        return launch
 
-    def _schedule(self, flow: Flow, regions: list[Region]) -> None:
+    def _schedule(self, hazards: Hazards) -> None:
+        flow, regions = hazards.flow, hazards.regions()
         if regions[0].counted and self._barrier_storage is None:
             self._barrier_storage = new_storage()
             self._module.globals.append(self._barrier_storage)
@@ -105,43 +112,22 @@ class Scheduler:
         build_ssa(flow.function)
         remove_dead_code(flow.function)
 
-    def _callees(self, function: Function) -> Iterator[Function]:
-        calls = [inst.args[0] for inst in function.insts() if inst.op is ops.CALL]
-        yield from (callee for callee in calls if isinstance(callee, Function))
-        if not all(isinstance(callee, Function) for callee in calls):
-            yield from self._sites.address_taken
 
-    def _refuse_what_needs_callers(self, function: Function, hazards: Hazards) -> None:
-        """A wait with no write after it is half of a protocol, and the scheduler cannot reach the caller's half."""
-        for barrier in (block.insts[0] for block in hazards.barriers):
-            if barrier.op is ops.BARRIER and is_counted(barrier):
-                self._refuse(function, f"a barrier with a thread count cannot be in {_OUT_OF_LINE}", barrier)
-        for wait in hazards.waits:
-            later = hazards.flow.reached_from([wait.loop.header])
-            signals = (signal for block in later for signal in hazards.signals.get(block, ()))
-            if not wait.wanders and all(signal in wait.polls for signal in signals):
-                message = f"this loop may wait for another thread of the same wave, in {_OUT_OF_LINE}"
-                self._refuse(function, message, wait.polls[0])
-
-    def _refuse_calls(self, function: Function, hazards: Hazards, regions: list[Region]) -> bool:
-        """A thread cannot yield from within a call."""
-        blocks = [hazard.block for hazard in hazards.found]
-        blocks += [block for region in regions for block in region.blocks if block in hazards.barriers]
-        calls = [site for block in blocks if (site := block.insts[0]).op is ops.CALL and self._sites.is_site(site)]
-        for call in calls[:1]:
-            self._refuse(function, _BY_DIFFERENT_PATHS, call)
-        return bool(calls)
-
-    def _refuse(self, function: Function, message: str, inst: Inst) -> None:
-        self._module.report(function, Diagnostic.at(codes.SYNCHRONISATION, message, inst.span, help=_HELP))
+def _described(launch: Launch) -> str:
+    conditions = [f"a block's width is a multiple of {launch.width}"] if launch.width > 1 else []
+    if launch.row > launch.width:
+        conditions.append(f"a block has one row, or rows of a multiple of {launch.row} threads")
+    if launch.small_grid:
+        conditions.append(f"the grid is at most {SMALL_GRID:,} blocks wide")
+    return ", and ".join(conditions)
 
 
-def _add_body_for_whole_rows(scheduled: Function, plain: Function, slots: list[Inst]) -> None:
+def _add_body(scheduled: Function, slots: list[Inst], plain: Function, launch: Launch) -> None:
     """Both are flattened copies of one kernel. They come to share `slots`, the allocas that the first began with."""
     entry, (*own_slots, plain_start) = scheduled.blocks[0], plain.blocks[0].insts
     plain.blocks[0].insts = [plain_start]
     plain.replace_uses(dict(zip(own_slots, slots, strict=True)))
     scheduled_start, entry.insts = entry.successors[0], slots
     b = Builder(scheduled, entry)
-    b.branch(b.icmp("eq", b.and_(b.special("ntid.x"), WARP_SIZE - 1), 0), plain.blocks[0], scheduled_start)
+    b.branch(launch.test(b), plain.blocks[0], scheduled_start, ops.Branch(likely=True))
     scheduled.blocks += plain.blocks

@@ -1,8 +1,8 @@
 """Loops that may wait for another thread's write, and the writes that may end such a wait.
 
-A loop waits if leaving it depends on memory that it reads afresh each time. Loops that are known to end by themselves
-are then taken out: the retry loop around a compare-and-swap, a bounded search, counting up to a limit in memory, and
-drawing work from a counter.
+A loop waits if leaving it depends on memory that it reads afresh each time, unless it is proved to end by itself: the
+retry loop around a compare-and-swap, counting up to a limit in memory, and drawing work from a counter. A limit on its
+turns proves nothing, since a thread that gives up has another result.
 """
 
 from __future__ import annotations
@@ -15,8 +15,8 @@ from typing import NamedTuple
 from ptxc.ir import Block, Const, Inst, Space, Value, ops
 from ptxc.ir.analysis.alias import Origin
 from ptxc.ir.analysis.cfg import reachable
+from ptxc.ir.analysis.flow import Flow, Loop
 from ptxc.passes.independent_threads.branch_conditions import bits_of, tested_by
-from ptxc.passes.independent_threads.flow import Flow, Loop
 from ptxc.passes.independent_threads.sites import Sites, Use
 
 _WRITES = (ops.STORE, ops.ATOMIC)
@@ -25,23 +25,24 @@ _WRITES = (ops.STORE, ops.ATOMIC)
 class Wait(NamedTuple):
     loop: Loop
     polls: list[Inst]
-    wanders: bool  # it reads other addresses each time, so more likely it searches than waits
+    wanders: bool  # it moves on to other addresses whatever it reads, so more likely it searches than waits
 
 
 class _Stores(NamedTuple):
     """What a load depends on. A debug build has too many local loads and stores to compare each pair."""
 
-    target: Value | str
+    target: Value | Space
+    is_vague: bool = False  # only those to unknown objects of the space
 
 
-_ALL_STORES, _STORES_TO_ANYWHERE = _Stores("all"), _Stores("unknown")
+_WRITABLE = (Space.GLOBAL, Space.SHARED, Space.LOCAL)
 
 
 def find_waits(flow: Flow, sites: Sites, barriers: Container[Block]) -> list[Wait]:
     ordering = {block for block in flow.function.blocks if any(sites.of(inst) & Use.ORDERING for inst in block.insts)}
     loops = [loop for loop in flow.loop_headed_by.values() if not ordering.isdisjoint(loop.blocks)]
-    resets = functools.cache(lambda: _reset_objects(flow))
-    return [wait for loop in loops if (wait := _LoopStudy(flow, sites, loop, resets).wait(barriers))]
+    writes = functools.cache(lambda: _writes(flow, sites))
+    return [wait for loop in loops if (wait := _LoopStudy(flow, sites, loop, writes).wait(barriers))]
 
 
 def find_signals(flow: Flow, sites: Sites, waits: Iterable[Wait]) -> dict[Block, list[Inst]]:
@@ -51,7 +52,7 @@ def find_signals(flow: Flow, sites: Sites, waits: Iterable[Wait]) -> dict[Block,
 
     def is_signal(inst: Inst) -> bool:
         if inst.op is ops.CALL:
-            return bool(sites.of(inst) & (Use.ORDERING | Use.STORE))
+            return Use.STORE in sites.of(inst)
         if inst.op not in _WRITES or (written := flow.origin(inst.args[0])).space is Space.LOCAL:
             return False
         return inst.attrs.ordering != "weak" or any(map(written.may_overlap, polled))
@@ -63,31 +64,72 @@ def _polled(poll: Inst, flow: Flow) -> Origin:
     return Origin(Space.GENERIC, None) if poll.op is ops.CALL else flow.origin(poll.args[0])
 
 
-def _counts_up(inst: Inst) -> bool:
+class _Write(NamedTuple):
+    target: Origin
+    step: int | None  # of an atomic that adds a positive constant
+    is_plain: bool
+
+
+def _step(inst: Inst) -> int | None:
     is_addition = inst.op is ops.ATOMIC and inst.attrs.operation == "add"
-    return is_addition and isinstance(step := inst.args[1], Const) and step.signed > 0
+    return step.signed if is_addition and isinstance(step := inst.args[1], Const) and step.signed > 0 else None
 
 
-def _reset_objects(flow: Flow) -> set[Origin]:
-    writes = (inst for inst in flow.function.insts() if inst.op in _WRITES and not _counts_up(inst))
-    return {_polled(write, flow) for write in writes}
+def _writes(flow: Flow, sites: Sites) -> set[_Write]:
+    return {
+        _Write(_polled(inst, flow), _step(inst), sites.of(inst) is not Use.ORDERING)
+        for inst in flow.function.insts()
+        if inst.op in _WRITES or Use.STORE in sites.of(inst)
+    }
+
+
+def _refreshes(inst: Inst) -> bool:
+    """Whether a plain load after it may see another thread's write."""
+    is_ordered = inst.op is ops.ORDERED_LOAD or inst.op is ops.ATOMIC
+    return inst.op in (ops.FENCE, ops.SLEEP) or (is_ordered and inst.attrs.ordering in ("acquire", "acq_rel", "sc"))
+
+
+def _spaces(place: Origin) -> tuple[Space, ...]:
+    return _WRITABLE if place.space is Space.GENERIC else (place.space,)
+
+
+def _is_same(one: Value, other: Value, depth: int = 4) -> bool:
+    """One value, or the same arithmetic on the same values."""
+    if isinstance(one, Const) and isinstance(other, Const):
+        return one.bits == other.bits
+    if one is other or not (depth and isinstance(one, Inst) and isinstance(other, Inst)):
+        return one is other
+    is_alike = (one.op, one.type, one.attrs, len(one.args)) == (other.op, other.type, other.attrs, len(other.args))
+    operands = zip(one.args, other.args, strict=False)
+    return (
+        is_alike
+        and one.op.is_pure
+        and one.op is not ops.PHI
+        and one.op is not ops.ALLOCA
+        and all(_is_same(*pair, depth - 1) for pair in operands)
+    )
 
 
 class _LoopStudy:
-    def __init__(self, flow: Flow, sites: Sites, loop: Loop, resets: Callable[[], set[Origin]]) -> None:
-        self._resets = resets
+    def __init__(self, flow: Flow, sites: Sites, loop: Loop, writes: Callable[[], set[_Write]]) -> None:
+        self._writes = writes
         self._flow = flow
         self._sites = sites
         self._loop = loop
         self._insts = [inst for block in loop.blocks for inst in block.insts]
         self._inside = set(self._insts)
         self._latches = [block for block in flow.predecessors[loop.header] if block in loop.blocks]
-        self._rereads_everything = any(inst.op in (ops.FENCE, ops.SLEEP) for inst in self._insts)
-        self._local_stores: dict[_Stores, list[Inst]] = defaultdict(list)
-        for store in (inst for inst in self._insts if inst.op is ops.STORE and self._may_be_local(inst)):
-            objects = _polled(store, flow).objects
-            for group in (_ALL_STORES, *(map(_Stores, objects) if objects else [_STORES_TO_ANYWHERE])):
-                self._local_stores[group].append(store)
+        self._rereads_everything = any(map(_refreshes, self._insts))
+        self._stores: dict[_Stores, list[Inst]] = defaultdict(list)  # a thread may pass what it polled through memory
+        for store in (inst for inst in self._insts if inst.op in _WRITES or inst.op is ops.CALL):
+            place = _polled(store, flow)
+            groups = [_Stores(space) for space in _spaces(place)]
+            if place.space is Space.LOCAL and place.objects:
+                groups += map(_Stores, place.objects)
+            elif Space.LOCAL in _spaces(place):
+                groups.append(_Stores(Space.LOCAL, is_vague=True))
+            for group in groups:
+                self._stores[group].append(store)
         self._inputs = functools.cache(lambda node: [*self._find_inputs(node)])
         self._deciders: dict[Block, list[Inst]] = {}
 
@@ -99,14 +141,13 @@ class _LoopStudy:
         polls = [inst for inst in causes if self._is_poll(inst)]
         if not polls or not self._can_repeat(barriers):
             return None
-        wanders = all(poll.op is not ops.CALL and self._changes(self._causes(poll.args[:1])) for poll in polls)
-        if wanders and any(map(self._is_bound, exiting)):
-            return None
+        addresses = [self._causes(poll.args[:1]) for poll in polls]
+        wanders = all(self._changes(each) and not any(map(self._is_poll, each)) for each in addresses)
         return Wait(self._loop, polls, wanders)
 
     def _is_poll(self, inst: Inst) -> bool:
         if inst.op is ops.CALL:
-            return bool(self._sites.of(inst) & Use.ORDERING)
+            return self._rereads_everything and Use.LOAD in self._sites.of(inst)
         if inst.op is ops.ATOMIC:
             return not self._draws_from_counter(inst)
         is_fresh = inst.op is ops.ORDERED_LOAD or (
@@ -115,16 +156,21 @@ class _LoopStudy:
         return is_fresh and _polled(inst, self._flow).space not in (Space.LOCAL, Space.CONST)
 
     def _draws_from_counter(self, atomic: Inst) -> bool:
-        """Unlike a semaphore, a counter is never set back."""
-        counter = _polled(atomic, self._flow)
-        return _counts_up(atomic) and not any(map(counter.may_overlap, self._resets()))
+        """All writes to a counter are the same step up, so a thread gets nothing from others that it cannot do itself.
+
+        A plain store would race with it, so one counts only where it names the same object.
+        """
+        counter, step = _polled(atomic, self._flow), _step(atomic)
+
+        def interferes(write: _Write) -> bool:
+            if write.is_plain and write.target.objects and counter.objects:
+                return not write.target.objects.isdisjoint(counter.objects)
+            return write.step != step and write.target.may_overlap(counter)
+
+        return step is not None and not any(map(interferes, self._writes()))
 
     def _changes(self, causes: Container[Inst]) -> bool:
         return any(phi in causes for phi in self._loop.header.phis)
-
-    def _is_bound(self, block: Block) -> bool:
-        causes = self._causes(block.insts[-1:])
-        return self._runs_every_time(block) and self._changes(causes) and not any(map(self._is_poll, causes))
 
     def _counts_to_a_limit(self, block: Block) -> bool:
         """As in `for (i = 0; i < *size; i += step)`, which ends even if memory stays as it is."""
@@ -133,7 +179,15 @@ class _LoopStudy:
             return False
         stays_if_true = (block.successors[0] in self._loop.blocks) ^ negated
         smaller, limit = test.args if (test.attrs[1] == "l") == stays_if_true else test.args[::-1]
-        return self._only_grows(bits_of(smaller)) and not self._changes(self._causes([limit]))
+        return self._only_grows(bits_of(smaller)) and self._is_steady(limit)
+
+    def _is_steady(self, limit: Value) -> bool:
+        """Read from one place, and not chosen by what is read there."""
+        parts = reachable(
+            [limit], lambda value: value.args if isinstance(value, Inst) and value in self._inside else ()
+        )
+        is_chosen = any(part.op in (ops.PHI, ops.SELECT, ops.ICMP) for part in self._insts if part in parts)
+        return not is_chosen and all(poll in parts for poll in filter(self._is_poll, self._causes([limit])))
 
     def _only_grows(self, value: Value) -> bool:
         for phi in self._loop.header.phis:
@@ -157,25 +211,25 @@ class _LoopStudy:
 
     def _find_inputs(self, inst: Inst | _Stores) -> Iterator[Inst | _Stores]:
         if isinstance(inst, _Stores):
-            yield from self._local_stores.get(inst, ())
+            yield from self._stores.get(inst, ())
             return
         yield from (arg for arg in inst.args if isinstance(arg, Inst) and arg in self._inside)
         block = self._flow.block_of[inst]
         if inst.op is ops.PHI:
             yield from self._branches_choosing(inst, block)
-        elif (inst.op.is_terminator or inst.op is ops.STORE) and not self._runs_every_time(block):
+        elif not inst.op.is_removable and not self._runs_every_time(block):
             yield from self._branches_before(block)
-        if inst.op in (ops.LOAD, ops.ORDERED_LOAD) and self._local_stores and self._may_be_local(inst):
-            objects = _polled(inst, self._flow).objects
-            yield from (_STORES_TO_ANYWHERE, *map(_Stores, objects)) if objects else (_ALL_STORES,)
-
-    def _may_be_local(self, access: Inst) -> bool:
-        return _polled(access, self._flow).space in (Space.LOCAL, Space.GENERIC)
+        if inst.op in (ops.LOAD, ops.ORDERED_LOAD, ops.ATOMIC, ops.CALL) and self._stores:
+            place = _polled(inst, self._flow)
+            if place.space is Space.LOCAL and place.objects:
+                yield from (_Stores(Space.LOCAL, is_vague=True), *map(_Stores, place.objects))
+            else:
+                yield from map(_Stores, _spaces(place))
 
     def _branches_before(self, block: Block) -> list[Inst]:
         """The terminators from the block's immediate dominator on. They decide whether and how it is reached."""
         if block not in self._deciders:
-            top, inside = self._flow.dominators.parent[block], self._loop.blocks
+            top, inside = self._flow.dominators.idom[block], self._loop.blocks
 
             def sources(at: Block) -> Iterable[Block]:
                 return () if at is top else filter(inside.__contains__, self._flow.predecessors[at])
@@ -228,7 +282,7 @@ class _LoopStudy:
         if not isinstance(value, Inst) or value not in self._inside:
             return False
         if value not in self._loop.header.phis:
-            return self._is_read(value)
+            return self._reads_word_of(swap, value)
         header, inside = self._loop.header, self._loop.blocks
 
         def onward(block: Block) -> Iterable[Block]:
@@ -236,9 +290,10 @@ class _LoopStudy:
 
         after_loss = {(block, target) for block in reachable(lost[1:], onward) for target in onward(block)} | {lost}
         everywhere = {(block, target) for block in inside for target in block.successors}
-        # A turn that tries another word instead may leave the value as it is.
+        # A turn that does not try the swap may leave the value as it is.
         values = (self._next_values(value, everywhere) - {value}) | self._next_values(value, after_loss)
-        return all(each is swap or self._is_read(each) for each in values)
+        stays_put = not self._changes(self._causes(swap.args[:1]))
+        return stays_put and all(each is swap or self._reads_word_of(swap, each) for each in values)
 
     def _next_values(self, phi: Inst, edges: Container[tuple[Block, Block]]) -> set[Value]:
         """What a phi may become by way of these edges."""
@@ -254,6 +309,6 @@ class _LoopStudy:
 
         return {value for value in reachable(operands(phi), earlier) if not earlier(value)}
 
-    def _is_read(self, value: Value) -> bool:
+    def _reads_word_of(self, swap: Inst, value: Value) -> bool:
         is_load = isinstance(value, Inst) and value in self._inside and value.op in (ops.LOAD, ops.ORDERED_LOAD)
-        return isinstance(value, Inst) and is_load and not self._may_be_local(value)
+        return isinstance(value, Inst) and is_load and _is_same(value.args[0], swap.args[0])

@@ -17,8 +17,9 @@ from typing import NamedTuple
 
 from ptxc.ir import I1, I32, Block, Builder, Const, Inst, Type, Value, ops
 from ptxc.ir.analysis.cfg import reachable
+from ptxc.ir.analysis.uniformity import depends_on_lane
 from ptxc.ir.types import integer
-from ptxc.passes.matrix.convergence import Convergence, WarpConvergence, depends_on_lane, is_same
+from ptxc.passes.matrix.convergence import Convergence, WarpConvergence, is_same
 from ptxc.passes.matrix.edits import Edits, origin
 from ptxc.passes.matrix.fusion import Step
 from ptxc.passes.matrix.layouts import LaneMover, ptx_layout
@@ -106,7 +107,7 @@ class _Residence:
 
     def needs_exchange(self, use: _PairUse) -> bool:
         first, second = pair = use.pair
-        return pair not in self.pairs and not (is_same(first, second) and first not in self._convergence.varying)
+        return pair not in self.pairs and not (is_same(first, second) and not self._convergence.varies(first))
 
     def plain_uses(self) -> Iterator[tuple[Pair, _Use, Inst]]:
         """Of resident values that are wanted in PTX's layout, each with the instruction before which it is."""
@@ -155,12 +156,12 @@ class _Residence:
 
     def _are_twins(self, one: Inst, other: Inst) -> bool:
         block = self._edits.block_of(one)
-        if one is other or block is not self._edits.block_of(other) or block in self._convergence.split:
+        if one is other or block is not self._edits.block_of(other) or block in self._convergence.divergent_blocks:
             return False
         if (one.op, one.type, one.attrs, one.blocks) != (other.op, other.type, other.attrs, other.blocks):
             return False
         if one.op is ops.PHI:
-            return self._convergence.mixed.isdisjoint((one, other))
+            return not any(map(self._convergence.is_mixed, (one, other)))
         return len(one.args) == len(other.args) and all(
             a.type is b.type and (is_same(a, b) or not (isinstance(a, Const) or isinstance(b, Const)))
             for a, b in zip(one.args, other.args, strict=True)

@@ -60,8 +60,7 @@ class Addresses:
                 self._numbers.setdefault(value, len(self._numbers))
         ordered = sorted(terms.items(), key=lambda term: self._numbers[term[0]])
         uniform, varying = (
-            tuple(term for term in ordered if (term[0] in self._convergence.varying) == wanted)
-            for wanted in (False, True)
+            tuple(term for term in ordered if self._convergence.varies(term[0]) == wanted) for wanted in (False, True)
         )
         return Address(uniform, varying, Const(I32, constant).signed)
 

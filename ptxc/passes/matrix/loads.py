@@ -86,7 +86,7 @@ class TileLoader:
 
     def _incoming(self, factor: Factor) -> list[Factor]:
         phis = [tile for tile in factor.tiles if isinstance(tile, Inst) and tile.op is ops.PHI]
-        if len(phis) < len(factor.tiles) or not self._convergence.mixed.isdisjoint(phis):
+        if len(phis) < len(factor.tiles) or any(map(self._convergence.is_mixed, phis)):
             return []
         if len({(self._edits.block_of(phi), phi.blocks) for phi in phis}) > 1:
             return []
@@ -140,7 +140,7 @@ class TileLoader:
         first_lane = WARP_SIZE * sources[0].warp if len(sources) > WARP_SIZE else None
 
         def of_warp(value: Value) -> Value:
-            if first_lane is None or value not in self._convergence.varying:
+            if first_lane is None or not self._convergence.varies(value):
                 return value
             return b.intrinsic("amdgcn.readlane", value.type, value, Const(I32, first_lane), op=ops.WAVE_INTRINSIC)
 

@@ -8,23 +8,24 @@ from collections.abc import Hashable, Sequence
 from ptxc.diagnostics import Code, Diagnostic
 from ptxc.diagnostics.catalog import matrix as codes
 from ptxc.ir import F16, F32, F64, I32, VOID, Block, Builder, Const, Function, Inst, Type, Value, ops
+from ptxc.ir.analysis.flow import Flow
 from ptxc.ir.ops import Product
 from ptxc.ir.types import vector
 from ptxc.passes.dead_code import remove_dead_code
 from ptxc.passes.lanes import Lanes
 from ptxc.passes.matrix.accumulators import keep_resident
-from ptxc.passes.matrix.convergence import Convergence, SurvivorConvergence, WarpConvergence
+from ptxc.passes.matrix.convergence import Convergence, WarpConvergence
 from ptxc.passes.matrix.edits import Edits, identity, origin
-from ptxc.passes.matrix.flow import Flow
 from ptxc.passes.matrix.formats import Conversion
 from ptxc.passes.matrix.fusion import Step, form_steps
 from ptxc.passes.matrix.layouts import LaneMover, ptx_layout
 from ptxc.passes.matrix.loads import Factor, TileLoader, narrow_addresses, order_loads
 from ptxc.passes.matrix.units import Factors, QuadMfma, Unit, VectorUnits
+from ptxc.passes.matrix.waiting_lanes import WaitingLanes
 from ptxc.targets import WARP_SIZE, Target
 
 
-def lower_function(function: Function, target: Target, unit: Unit) -> list[Diagnostic]:
+def lower_function(function: Function, target: Target, unit: Unit, waiting: WaitingLanes) -> list[Diagnostic]:
     """Returns the notes for the user."""
     prologue = Builder(function, Block())
     mover = LaneMover(prologue, target)
@@ -36,8 +37,8 @@ def lower_function(function: Function, target: Target, unit: Unit) -> list[Diagn
     steps = form_steps(function, units)
     flow = Flow(function)
     in_warp = WarpConvergence(flow)
-    convergence = in_warp if unit.lanes == WARP_SIZE else Convergence(flow)
-    beside_waiting_lanes = SurvivorConvergence(flow).split if isinstance(unit, QuadMfma) else set()
+    convergence = in_warp if unit.lanes == WARP_SIZE else Convergence(flow, unit.lanes)
+    beside_waiting_lanes = waiting.beside(function) if isinstance(unit, QuadMfma) else set()
 
     _load_factors(steps, convergence, mover)
     if on_hardware := [step for step in steps if step.unit.is_matrix_hardware]:

@@ -13,30 +13,31 @@ import math
 from ptxc.diagnostics import Diagnostic
 from ptxc.ir import Block, Builder, Function, Inst, Value, ops
 from ptxc.ir.analysis.cfg import block_order
+from ptxc.ir.analysis.flow import Flow
 from ptxc.options import Options
 from ptxc.passes.dead_code import remove_dead_code
 from ptxc.passes.matrix.convergence import Convergence
-from ptxc.passes.matrix.flow import Flow
 from ptxc.passes.matrix.lowering import lower_function
 from ptxc.passes.matrix.pieces import rejoin_operands
 from ptxc.passes.matrix.units import QuadMfma, VectorUnits, WaveMfma, Wmma
+from ptxc.passes.matrix.waiting_lanes import WaitingLanes
 from ptxc.targets import MAX_BLOCK_THREADS, Target
 
 
-def lower(function: Function, target: Target, options: Options) -> list[Diagnostic]:
+def lower(function: Function, target: Target, options: Options, waiting: WaitingLanes) -> list[Diagnostic]:
     function.blocks = block_order(function)
     _drop_dead_edges(function)
     rejoin_operands(function)
     remove_dead_code(function)
     if target.matrix is None:
-        return lower_function(function, target, VectorUnits(target))
+        return lower_function(function, target, VectorUnits(target), waiting)
     if target.warps_per_wave == 1:
-        return lower_function(function, target, Wmma(target))
+        return lower_function(function, target, Wmma(target), waiting)
     if not _may_use_whole_waves(function, target):
-        return lower_function(function, target, QuadMfma(target, options))
+        return lower_function(function, target, QuadMfma(target, options), waiting)
     if function.required_block:
-        return lower_function(function, target, WaveMfma(target, options))
-    return _lower_twice(function, target, options)
+        return lower_function(function, target, WaveMfma(target, options), waiting)
+    return _lower_twice(function, target, options, waiting)
 
 
 def _drop_dead_edges(function: Function) -> None:
@@ -52,17 +53,17 @@ def _may_use_whole_waves(function: Function, target: Target) -> bool:
     if function.required_block and math.prod(function.required_block) % target.wave_size:
         return False
     blocks = {b for b in function.blocks for inst in b.insts if inst.op is ops.MMA and inst.attrs.left != "f64"}
-    return bool(blocks) and blocks.isdisjoint(Convergence(Flow(function)).split)
+    return bool(blocks) and blocks.isdisjoint(Convergence(Flow(function), target.wave_size).divergent_blocks)
 
 
-def _lower_twice(kernel: Function, target: Target, options: Options) -> list[Diagnostic]:
+def _lower_twice(kernel: Function, target: Target, options: Options, waiting: WaitingLanes) -> list[Diagnostic]:
     entry, body = Block(), kernel.blocks[0]
     entry.insts = [inst for inst in body.insts if inst.op is ops.ALLOCA]
     body.insts = [inst for inst in body.insts if inst.op is not ops.ALLOCA]
     twin = copy.copy(kernel)
     twin.blocks = _copy_blocks(kernel.blocks)
-    notes = lower_function(kernel, target, WaveMfma(target, options))
-    lower_function(twin, target, QuadMfma(target, options))
+    notes = lower_function(kernel, target, WaveMfma(target, options), waiting)
+    lower_function(twin, target, QuadMfma(target, options), waiting)
     b = Builder(kernel, entry)
     threads = functools.reduce(b.mul, [b.special(f"ntid.{axis}") for axis in "xyz"])
     b.branch(b.icmp("eq", b.and_(threads, target.wave_size - 1), 0), body, twin.blocks[0])

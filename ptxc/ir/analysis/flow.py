@@ -1,4 +1,4 @@
-"""A function's loops, and the order in which a wave runs its blocks when its lanes take different paths.
+"""A function's loops, dominators and post-dominators, and the order in which a wave runs its blocks.
 
 A loop is a strongly connected component, and its inner loops are those left once the edges to its header are gone. That
 covers irreducible control flow too.
@@ -9,9 +9,11 @@ from __future__ import annotations
 import functools
 from collections.abc import Container, Iterable, Iterator, Mapping
 
-from ptxc.ir import Block, Function, Value
+from ptxc.ir import Block, Function, Value, ops
 from ptxc.ir.analysis.alias import origin
-from ptxc.ir.analysis.cfg import Dominators, block_successors, predecessors, reachable, reverse_postorder
+from ptxc.ir.analysis.cfg import Dominators, block_order, block_successors, predecessors, reachable, reverse_postorder
+
+_ENDS_THE_LAUNCH = (ops.TRAP, ops.UNREACHABLE)
 
 
 class Loop:
@@ -19,6 +21,7 @@ class Loop:
         self.header = blocks[0]
         self.blocks = dict.fromkeys(blocks)
         self.parent = parent
+        self.depth: int = parent.depth + 1 if parent else 1
 
     def exits(self) -> Iterator[tuple[Block, Block]]:
         return ((block, target) for block in self.blocks for target in block.successors if target not in self.blocks)
@@ -29,7 +32,8 @@ class Flow:
 
     def __init__(self, function: Function) -> None:
         self.function = function
-        self.predecessors = predecessors(function.blocks, block_successors)
+        self.blocks = block_order(function)
+        self.predecessors = predecessors(self.blocks, block_successors)
         self.origin = functools.cache(functools.partial(origin, function=function))
         self.order: list[Block | Loop] = []
         self.innermost: dict[Block, Loop | None] = {}
@@ -42,6 +46,30 @@ class Flow:
         return Dominators(self.function.blocks[0], block_successors)
 
     @functools.cached_property
+    def ipdom(self) -> dict[Block | None, Block | None]:
+        """Immediate post-dominators. None is the function's end, and paths that end the launch are left out."""
+
+        def after(block: Block | None) -> list[Block | None]:
+            return [] if block is None else [*self.ways_on(block)] or [None]
+
+        before = predecessors([None, *self.blocks], after)
+        return Dominators[Block | None](None, before.__getitem__).idom
+
+    @functools.cached_property
+    def loop_depth(self) -> dict[Block, int]:
+        return {block: loop.depth if loop else 0 for block, loop in self.innermost.items()}
+
+    @functools.cached_property
+    def irreducible_loops(self) -> set[Loop]:
+        """Those that can be entered elsewhere than at their headers."""
+        return {
+            loop
+            for block, sources in self.predecessors.items()
+            for loop in (self.loops_around(block) if len(sources) > 1 else ())
+            if block is not loop.header and any(source not in loop.blocks for source in sources)
+        }
+
+    @functools.cached_property
     def block_of(self) -> dict[Value, Block]:
         return {inst: block for block in self.function.blocks for inst in block.insts}
 
@@ -51,11 +79,18 @@ class Flow:
             yield loop
             loop = loop.parent
 
+    def ways_on(self, block: Block) -> list[Block]:
+        return [after for after in dict.fromkeys(block.successors) if after.insts[-1].op not in _ENDS_THE_LAUNCH]
+
+    def region(self, start: Block, end: Block | None) -> dict[Block, None]:
+        """The blocks from `start` up to `end`, which is not one of them."""
+        return {} if start is end else self.reached_from([start], stop=(end,))
+
     def reaching(self, blocks: Iterable[Block], *, stop: Container[Block] = ()) -> dict[Block, None]:
         """These blocks, and those with a path to them that avoids `stop`."""
         return reachable(blocks, lambda block: (source for source in self.predecessors[block] if source not in stop))
 
-    def reached_from(self, blocks: Iterable[Block], *, stop: Container[Block] = ()) -> dict[Block, None]:
+    def reached_from(self, blocks: Iterable[Block], *, stop: Container[Block | None] = ()) -> dict[Block, None]:
         return reachable(blocks, lambda block: (target for target in block.successors if target not in stop))
 
     def _find_loops(self) -> None:
