@@ -13,6 +13,7 @@ from ptxc.options import Options
 
 _ORDERINGS = {"relaxed": "monotonic", "acquire": "acquire", "release": "release", "acq_rel": "acq_rel", "sc": "seq_cst"}
 _ON_FAILURE = {"release": "monotonic", "acq_rel": "acquire"}
+_SHARED_ONLY = '!{!"amdgpu-synchronize-as", !"local"}'
 _SCOPES = {"warp": 'syncscope("wavefront") ', "cta": 'syncscope("workgroup") ', "gpu": 'syncscope("agent") ', "sys": ""}
 # CUDA's limits on a grid, which let LLVM narrow index arithmetic.
 _RESULT_RANGES = {
@@ -174,7 +175,8 @@ class BodyWriter:
         return notes
 
     def _fence(self, inst: Inst) -> str:
-        return f"fence {_SCOPES[inst.attrs.scope]}{_ORDERINGS[inst.attrs.ordering]}"
+        only = "" if inst.attrs.orders_global else f", !mmra {self._metadata.node(_SHARED_ONLY)}"
+        return f"fence {_SCOPES[inst.attrs.scope]}{_ORDERINGS[inst.attrs.ordering]}{only}"
 
     def _call(self, inst: Inst) -> str:
         """A function may be named as a library's is. Marked `nobuiltin` itself, it would not be analysed."""

@@ -70,11 +70,14 @@ class Atomic(NamedTuple):
 class Fence(NamedTuple):
     ordering: Ordering
     scope: Scope
+    orders_global: bool = True  # or else only shared memory
 
 
 class Barrier(NamedTuple):
     action: Literal["sync", "arrive", "popc", "and", "or"] = "sync"
     aligned: bool = True  # the promise that a warp's threads all run this very instruction
+    releases_global: bool = True  # or else only shared memory
+    acquires_global: bool = True
 
 
 class Product(NamedTuple):

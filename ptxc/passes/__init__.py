@@ -11,6 +11,7 @@ from ptxc.job import Job
 from ptxc.passes import (
     async_copies,
     atomics,
+    barrier_scopes,
     barriers,
     branches,
     coherence,
@@ -58,6 +59,7 @@ PIPELINE: tuple[ModuleType, ...] = (
     lone_atomics,
     atomics,
     ordered_accesses,
+    barrier_scopes,
     barriers,
     warp,
     coherence,
@@ -88,6 +90,8 @@ ORDER = (
     (matrix, directed_rounding, "an f64 product may have a rounding mode"),
     (matrix, native_arithmetic, "a target may lack the dot products that it uses"),
     (matrix, warp, "it orders a warp's accesses with `warp_sync`"),
+    (independent_threads, barrier_scopes, "the scheduler moves barriers"),
+    (barrier_scopes, barriers, "it says what their fences order"),
     (warp, coherence, "every barrier has become fences by then"),
     (barriers, shared_memory, "barriers take shared memory of their own"),
 )

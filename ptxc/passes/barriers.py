@@ -6,7 +6,7 @@ Barrier numbers make no difference here: a barrier that takes the whole block ca
 from __future__ import annotations
 
 from ptxc.ir import I32, VOID, Builder, Const, Global, Inst, Module, Space, Value, ops
-from ptxc.ir.ops import Access
+from ptxc.ir.ops import Access, Barrier, Fence
 from ptxc.ir.rewrite import rewrite
 from ptxc.options import Options
 from ptxc.targets import Target
@@ -18,11 +18,11 @@ def run(module: Module, target: Target, options: Options) -> None:
         rewrite(function, {ops.BARRIER: barriers.expand})
 
 
-def synchronise_block(b: Builder) -> None:
+def _synchronise(b: Builder, barrier: Barrier) -> None:
     """AMD's barrier orders no memory by itself."""
-    b.fence("release", "cta")
+    b.emit(ops.FENCE, VOID, [], Fence("release", "cta", barrier.releases_global))
     b.intrinsic("amdgcn.s.barrier", VOID, op=ops.EFFECT_INTRINSIC)
-    b.fence("acquire", "cta")
+    b.emit(ops.FENCE, VOID, [], Fence("acquire", "cta", barrier.acquires_global))
 
 
 class _Barriers:
@@ -33,25 +33,25 @@ class _Barriers:
     def expand(self, b: Builder, inst: Inst) -> Value | None:
         vote = inst.args[2]
         if inst.type is VOID:
-            synchronise_block(b)
+            _synchronise(b, inst.attrs)
             return None
         if inst.attrs.action == "and":
-            return b.resize(b.icmp("eq", self._count(b, b.not_(vote)), 0), I32)
-        return self._count(b, vote)
+            return b.resize(b.icmp("eq", self._count(b, b.not_(vote), inst.attrs), 0), I32)
+        return self._count(b, vote, inst.attrs)
 
-    def _count(self, b: Builder, vote: Value) -> Value:
+    def _count(self, b: Builder, vote: Value, barrier: Barrier) -> Value:
         """The tally only ever grows, so nobody has to clear it, and what it starts as cancels out."""
         if self._tally is None:
             self._tally = Global("ptxc.barrier_tally", Space.SHARED, 4, 4)
             self._module.globals.append(self._tally)
         tally, access = self._tally, Access(4, "relaxed", "cta")
         before = b.load(I32, tally, access)
-        synchronise_block(b)
+        _synchronise(b, barrier)
         add, added = b.new_block(), b.new_block()
         b.branch(vote, add, added)
         b.block = add  # LLVM turns the same addend from every lane into one addition for the wave
         b.emit(ops.ATOMIC, I32, [tally, Const(I32, 1)], ops.Atomic("add", scope="cta"))
         b.jump(added)
         b.block = added
-        synchronise_block(b)
+        _synchronise(b, Barrier(releases_global=False, acquires_global=False))
         return b.sub(b.load(I32, tally, access), before)

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from ptxc.ir import VOID, Builder, Function, Inst, Module, Space, Value, ops
 from ptxc.ir.analysis.alias import Origin, origin
+from ptxc.ir.analysis.cfg import block_successors, reachable
 from ptxc.ir.analysis.references import References
 from ptxc.ir.rewrite import rewrite
 from ptxc.options import Options
@@ -19,31 +20,49 @@ _GLOBAL = (Space.GLOBAL, Space.GENERIC)
 
 
 def run(module: Module, target: Target, options: Options) -> None:
-    scopes = {
-        function: {inst.attrs.scope for inst in function.insts() if _acquires(inst)} for function in module.functions
-    }
-    if not any(scopes.values()):
+    ordered = {function: _ordering_global_memory(function) for function in module.functions}
+    if not any(ordered.values()):
         return
     references = References(module)
     exposed: dict[Function, None] = {}
     for kernel in module.kernels:
         functions = [symbol for symbol in references.reached_from([kernel]) if isinstance(symbol, Function)]
-        acquired = {scope for function in functions for scope in scopes[function]}
-        writes = [written for function in functions for written in _writes(function)] if acquired else []
-        if writes or acquired & {"gpu", "sys"}:
+        scopes = {inst.attrs.scope for function in functions for inst in ordered[function]}
+        writes = [written for function in functions for written in _writes(function)] if scopes else []
+        if writes or scopes & {"gpu", "sys"}:
             exposed.update(dict.fromkeys(functions))
             _drop_restrict(kernel, writes)
+    acquires = {inst for function in exposed for inst in ordered[function] if inst.attrs.ordering != "release"}
     for function in exposed:
-        rewrite(function, dict.fromkeys(_ORDERED, _clobber_after))
+        rewrite(function, dict.fromkeys(_ORDERED, lambda b, inst: _with_clobber(b, inst) if inst in acquires else inst))
 
 
-def _acquires(inst: Inst) -> bool:
-    return inst.op in _ORDERED and inst.attrs.ordering in ("acquire", "acq_rel", "sc")
+def _ordering_global_memory(function: Function) -> list[Inst]:
+    """Its acquires and releases. A warp has nothing to acquire from itself before any of it can have written."""
+    found = {inst: block for block in function.blocks for inst in block.insts if _orders(inst)}
+    if not function.is_kernel or not any(inst.attrs.scope == "warp" for inst in found):
+        return list(found)
+    writers = (block for block in function.blocks if any(i.op is ops.CALL or _may_write(i) for i in block.insts))
+    after_write = reachable(writers, block_successors)
+    return [
+        inst
+        for inst, block in found.items()
+        if inst.attrs.scope != "warp" or inst.attrs.ordering == "release" or block in after_write
+    ]
+
+
+def _orders(inst: Inst) -> bool:
+    if inst.op is ops.FENCE:
+        return bool(inst.attrs.orders_global)
+    return inst.op in _ORDERED and inst.attrs.ordering in ("acquire", "release", "acq_rel", "sc")
+
+
+def _may_write(inst: Inst) -> bool:
+    return (inst.op is ops.STORE or inst.op is ops.ATOMIC) and inst.args[0].type.space in _GLOBAL
 
 
 def _writes(function: Function) -> list[Origin]:
-    addresses = (inst.args[0] for inst in function.insts() if inst.op is ops.STORE or inst.op is ops.ATOMIC)
-    origins = (origin(address, function) for address in addresses if address.type.space in _GLOBAL)
+    origins = (origin(inst.args[0], function) for inst in function.insts() if _may_write(inst))
     return [written for written in origins if written.space in _GLOBAL]
 
 
@@ -53,9 +72,7 @@ def _drop_restrict(kernel: Function, writes: list[Origin]) -> None:
             kernel.parameters[index] = kernel.parameters[index]._replace(restrict=False)
 
 
-def _clobber_after(b: Builder, inst: Inst) -> Value:
-    if not _acquires(inst):
-        return inst
+def _with_clobber(b: Builder, inst: Inst) -> Value:
     result = b.emit(inst.op, inst.type, inst.args, inst.attrs)
     b.emit(ops.CLOBBER, VOID, [])
     return result

@@ -44,9 +44,9 @@ def run(text, words=range(64), arch="gfx1200", **options):
     return launch(ptxc.compile(text, arch=arch, lang="ptx", cache=False, **options), words)
 
 
-def emitted(text, emit, arch="gfx1200", **options):
-    inputs = Inputs("ptx")
-    inputs.add(text, "test.ptx")
+def emitted(text, emit, arch="gfx1200", lang="ptx", **options):
+    inputs = Inputs(lang)
+    inputs.add(text, "test.ptx" if lang == "ptx" else "test.cu")
     return api.translate(inputs, api.new_job(arch, options), emit).hsaco.decode()
 
 

@@ -59,7 +59,8 @@ PROGRAMS = {
 
 def program(functions, body):
     return f"""{functions}
-        extern "C" __global__ void k(unsigned *words) {{ unsigned x = words[threadIdx.x]; {body} words[threadIdx.x] = x; }}"""
+        extern "C" __global__ void k(unsigned *words) {{
+            unsigned x = words[threadIdx.x]; {body} words[threadIdx.x] = x; }}"""
 
 
 @pytest.mark.parametrize("arch", ARCHS)

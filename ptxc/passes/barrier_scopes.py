@@ -1,0 +1,99 @@
+"""Finds the barriers that need to order only shared memory.
+
+Such a barrier does not wait for global loads, so a prefetch stays in flight, and it leaves the caches and LLVM's
+scalar loads alone. A barrier must acquire global memory if a thread may have written there since the last one. It must
+release global memory then too, and also if a thread may overwrite before the next one what another has read.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Container, Iterator
+
+from ptxc.ir import Block, Function, Inst, Module, Space, Symbol, ops
+from ptxc.ir.analysis.cfg import reachable
+from ptxc.ir.analysis.flow import Flow
+from ptxc.ir.analysis.references import References
+from ptxc.ir.analysis.uniformity import WHOLE_BLOCK, Uniformity
+from ptxc.options import Options
+from ptxc.targets import Target
+
+_UNORDERED = ("weak", "volatile", "relaxed")
+
+
+def run(module: Module, target: Target, options: Options) -> None:
+    kernels = [kernel for kernel in module.kernels if any(map(_is_barrier, kernel.insts()))]
+    if not kernels:
+        return
+    helpers = [function for function in module.functions if not function.is_kernel]
+    references = References(module) if helpers else None
+
+    def callers_of(test: Callable[[Inst], bool]) -> Callable[[Inst], bool]:
+        users = references.reaching(f for f in helpers if any(map(test, f.insts()))) if references else {}
+        return lambda inst: test(inst) if inst.op is not ops.CALL else _may_call(inst, users)
+
+    publishes, reads, synchronises = map(callers_of, (_publishes, _reads, _is_barrier))
+    for kernel in kernels:
+        if not any(inst.op is ops.CALL and synchronises(inst) for inst in kernel.insts()):
+            _narrow(Flow(kernel), publishes, reads)
+
+
+def _narrow(flow: Flow, publishes: Callable[[Inst], bool], reads: Callable[[Inst], bool]) -> None:
+    barriers = {inst: block for block in flow.blocks for inst in block.insts if _is_barrier(inst)}
+    writers = [block for block in flow.blocks if any(map(publishes, block.insts))]
+    if not _is_met_as_written(flow, dict.fromkeys(barriers.values()), writers):
+        return
+    after_write = _next_barriers(flow, publishes, forward=True)
+    before_write = _next_barriers(flow, publishes, forward=False)
+    after_read = flow.reached_from(block for block in flow.blocks if any(map(reads, block.insts)))
+    for barrier, block in barriers.items():
+        acquires = barrier in after_write
+        releases = acquires or (barrier in before_write and block in after_read)
+        barrier.attrs = barrier.attrs._replace(releases_global=releases, acquires_global=acquires)
+
+
+def _is_met_as_written(flow: Flow, barriers: dict[Block, None], writers: list[Block]) -> bool:
+    """Whether the whole block runs each barrier together, but for threads that exit and write nothing on their way."""
+    relevant, unpublished = [*barriers, *writers], flow.reached_from(writers, stop=barriers)
+    uniformity = Uniformity(flow, relevant, WHOLE_BLOCK, never_gone=unpublished)
+    return uniformity.divergent_blocks.isdisjoint(barriers)
+
+
+def _next_barriers(flow: Flow, test: Callable[[Inst], bool], *, forward: bool) -> set[Inst]:
+    """The first barriers that are met on the ways from the instructions that pass the test."""
+    found: set[Inst] = set()
+
+    def scan(block: Block, is_open: bool) -> Iterator[Block]:
+        for inst in block.insts if forward else reversed(block.insts):
+            if is_open and _is_barrier(inst):
+                found.add(inst)
+            is_open = test(inst) or (is_open and not _is_barrier(inst))
+        if is_open:
+            yield from block.successors if forward else flow.predecessors[block]
+
+    reachable([after for block in flow.blocks for after in scan(block, False)], lambda block: scan(block, True))
+    return found
+
+
+def _is_barrier(inst: Inst) -> bool:
+    return inst.op is ops.BARRIER
+
+
+def _may_call(call: Inst, functions: Container[Symbol]) -> bool:
+    return not isinstance(call.args[0], Function) or call.args[0] in functions
+
+
+def _is_global(access: Inst) -> bool:
+    return access.args[0].type.space in (Space.GLOBAL, Space.GENERIC)
+
+
+def _publishes(inst: Inst) -> bool:
+    """A write to global memory, or anything by which a thread may learn of another's, or make its own known."""
+    if inst.op is ops.FENCE:
+        return bool(inst.attrs.scope != "warp")
+    if inst.op not in (ops.ORDERED_LOAD, ops.STORE, ops.ATOMIC):
+        return False
+    return _is_global(inst) or inst.attrs.ordering not in _UNORDERED
+
+
+def _reads(inst: Inst) -> bool:
+    return inst.op is ops.LOAD and _is_global(inst) and not inst.attrs.invariant
