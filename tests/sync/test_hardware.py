@@ -101,7 +101,8 @@ def test_the_fault_shows_without_its_cure(name, archs, kind, reason, monkeypatch
     """The simulator finds stale reads, the static check finds the dual-issue hazard, and both find missing waits."""
     without = functools.partialmethod(Requests.generate, without=("waits", "dual_issue"))
     monkeypatch.setattr(Requests, "generate", without)
-    monkeypatch.setattr(passes.coherence, "run", lambda module, target, options: None)
+    for step in (passes.coherence, passes.barrier_scopes):
+        monkeypatch.setattr(step, "run", lambda module, target, options: None)
     for arch in archs:
         built = program((KERNELS / f"{name}.cu").read_text(), arch=arch, frontend="builtin", fmad=False)
         assert any(reason in finding.reason for finding in static.check(built.code.hsaco)) == (kind != "stale-read")

@@ -11,9 +11,9 @@ import functools
 import math
 
 from ptxc.diagnostics import Diagnostic
-from ptxc.ir import Block, Builder, Function, Inst, Value, ops
-from ptxc.ir.analysis.cfg import block_order
+from ptxc.ir import Block, Builder, Function, ops
 from ptxc.ir.analysis.flow import Flow
+from ptxc.ir.edit import clone_blocks, remove_unreachable
 from ptxc.options import Options
 from ptxc.passes.dead_code import remove_dead_code
 from ptxc.passes.matrix.convergence import Convergence
@@ -25,8 +25,7 @@ from ptxc.targets import MAX_BLOCK_THREADS, Target
 
 
 def lower(function: Function, target: Target, options: Options, waiting: WaitingLanes) -> list[Diagnostic]:
-    function.blocks = block_order(function)
-    _drop_dead_edges(function)
+    remove_unreachable(function)
     rejoin_operands(function)
     remove_dead_code(function)
     if target.matrix is None:
@@ -38,13 +37,6 @@ def lower(function: Function, target: Target, options: Options, waiting: Waiting
     if function.required_block:
         return lower_function(function, target, WaveMfma(target, options), waiting)
     return _lower_twice(function, target, options, waiting)
-
-
-def _drop_dead_edges(function: Function) -> None:
-    live = set(function.blocks)
-    for phi in (phi for block in function.blocks for phi in block.phis if not live.issuperset(phi.blocks)):
-        kept = [index for index, source in enumerate(phi.blocks) if source in live]
-        phi.args, phi.blocks = [phi.args[i] for i in kept], tuple(phi.blocks[i] for i in kept)
 
 
 def _may_use_whole_waves(function: Function, target: Target) -> bool:
@@ -61,7 +53,7 @@ def _lower_twice(kernel: Function, target: Target, options: Options, waiting: Wa
     entry.insts = [inst for inst in body.insts if inst.op is ops.ALLOCA]
     body.insts = [inst for inst in body.insts if inst.op is not ops.ALLOCA]
     twin = copy.copy(kernel)
-    twin.blocks = _copy_blocks(kernel.blocks)
+    twin.blocks = clone_blocks(kernel.blocks)
     notes = lower_function(kernel, target, WaveMfma(target, options), waiting)
     lower_function(twin, target, QuadMfma(target, options), waiting)
     b = Builder(kernel, entry)
@@ -69,16 +61,3 @@ def _lower_twice(kernel: Function, target: Target, options: Options, waiting: Wa
     b.branch(b.icmp("eq", b.and_(threads, target.wave_size - 1), 0), body, twin.blocks[0])
     kernel.blocks = [entry, *kernel.blocks, *twin.blocks]
     return notes
-
-
-def _copy_blocks(blocks: list[Block]) -> list[Block]:
-    new_blocks = {block: Block() for block in blocks}
-    copies: dict[Value, Inst] = {}
-    for block, new_block in new_blocks.items():
-        new_block.insts = [Inst(inst.op, inst.type, inst.args, inst.attrs, inst.span) for inst in block.insts]
-        for inst, new_inst in zip(block.insts, new_block.insts, strict=True):
-            new_inst.blocks = tuple(new_blocks[each] for each in inst.blocks)
-            copies[inst] = new_inst
-    for inst in copies.values():
-        inst.args = [copies.get(arg, arg) for arg in inst.args]
-    return list(new_blocks.values())
