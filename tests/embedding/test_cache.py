@@ -65,6 +65,11 @@ def write(path, text):
     Path(path).write_text(text)
 
 
+def link(target, path):
+    Path(path).unlink(missing_ok=True)
+    os.symlink(target, path)
+
+
 def entries():
     return sorted(Path("cache").rglob("*.entry"))
 
@@ -223,9 +228,65 @@ class TestHeaders:
         monkeypatch.setattr(pipeline, "translate", edit_afterwards)
         assert (self.value(), self.value()) == (1, 2)
 
-    def test_source_that_reads_the_clock_is_not_kept(self, no_compiler):
-        ptxc.compile("__device__ char built[] = __TIME__;", arch="gfx1200")
-        assert entries() == []
+    @pytest.mark.parametrize(
+        ("source", "defines", "is_kept"),
+        [
+            ("char built[] = __TIME__;", [], False),
+            ("char built[] = __TI\\\nME__;", [], False),
+            ("char built[] = WHEN;", ["WHEN=__DATE__"], False),
+            ("#if __has_include(NAME(tuned))\n#endif", [], False),
+            ("#if HAS(NAME)\n#endif", ["HAS=__has_include"], False),
+            ("#ifndef __has_include\n#define __has_include(x) 0\n#endif // __has_include\nint x;", [], True),
+        ],
+    )
+    def test_what_cannot_be_checked_is_not_kept(self, no_compiler, source, defines, is_kept):
+        ptxc.compile(source, arch="gfx1200", defines=defines)
+        assert len(entries()) == is_kept
+
+    def test_a_question_in_a_definition(self):
+        write("src/value.h", "#if TUNED\n#define VALUE 2\n#else\n#define VALUE 1\n#endif\n")
+        options = {"defines": {"TUNED": '__has_include("tuned.inc")'}, "frontend": "builtin"}
+        assert self.value(**options) == 1
+        write("src/tuned.inc", "")
+        assert self.value(**options) == 2
+
+    def test_text_that_includes_a_file_of_its_own_name(self):
+        for number in (1, 2):
+            write("src/main.cu", f"#define VALUE {number}\n")
+            assert self.value(CUDA.replace("value.h", "main.cu"), "builtin") == number
+
+    def test_what_a_wide_header_includes_can_be_shadowed(self, misses):
+        write("far/inner.h", "#define VALUE 1\n"), write("src/value.h", "")
+        Path("src/value.h").write_text('#include "inner.h"', "utf-16")
+        assert [self.value(frontend="builtin", include_dirs="far") for _ in range(2)] + misses == [1, 1, 1]
+        write("src/inner.h", "#define VALUE 2\n")
+        assert self.value(frontend="builtin", include_dirs="far") == 2
+
+    @pytest.mark.parametrize("frontend", ["builtin", "nvcc"])
+    def test_a_link_that_a_macro_names_is_repointed(self, frontend):
+        for number in (1, 2):
+            write(f"src/{number}.h", f"#define VALUE {number}\n")
+            link(f"{number}.h", "src/chosen")
+            source = "#define TEXT(x) #x\n" + CUDA.replace('"value.h"', "TEXT(chosen)")
+            assert self.value(source, frontend) == number
+
+    def test_a_link_is_repointed_during_the_compilation(self, monkeypatch):
+        def repoint_afterwards(*arguments):
+            code = translate(*arguments)
+            link("2", "chosen")
+            return code
+
+        write("1/value.h", "#define VALUE 1\n"), write("2/value.h", "#define VALUE 2\n"), link("1", "chosen")
+        translate = pipeline.translate
+        monkeypatch.setattr(pipeline, "translate", repoint_afterwards)
+        assert [self.value(frontend="builtin", include_dirs="chosen") for _ in range(2)] == [1, 2]
+
+    def test_a_link_becomes_a_copy(self):
+        text = "#pragma once\n#ifdef VALUE\n#undef VALUE\n#define VALUE 2\n#else\n#define VALUE 1\n#endif\n"
+        write("src/value.h", text), link("value.h", "src/again.h")
+        assert self.value(f'#include "again.h"\n{CUDA}', "builtin") == 1
+        os.unlink("src/again.h"), write("src/again.h", text)
+        assert self.value(f'#include "again.h"\n{CUDA}', "builtin") == 2
 
 
 class TestSettings:

@@ -12,21 +12,20 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ptxc.cuda import INCLUDE_FOLDER
 from ptxc.cuda.builtin import limits
 from ptxc.cuda.builtin.parse.tokens import Page, Token, tokenize
 from ptxc.cuda.builtin.refusal import outside
 from ptxc.cuda.clang.compiler import LANGUAGE, run_clang, user_path
+from ptxc.cuda.own_headers import BUILTIN_FOLDER, HEADER_FOLDERS, header_stamps
 from ptxc.diagnostics import Source, Span
 from ptxc.errors import CompileError
 from ptxc.grammar import remembered
 from ptxc.job import Job
 from ptxc.options import Options
 
-OWN_FOLDER = os.path.join(os.path.dirname(os.path.abspath(__file__)), "include")
 _ARGUMENTS = (
-    *("-E", *LANGUAGE, "-D__PTXC_BUILTIN__", "-isystem", OWN_FOLDER),
-    *("-ivfsoverlay", os.path.join(OWN_FOLDER, "host_headers.yaml"), "-include", "ptxc/implicit_macros.h"),
+    *("-E", *LANGUAGE, "-D__PTXC_BUILTIN__", "-isystem", BUILTIN_FOLDER),
+    *("-ivfsoverlay", os.path.join(BUILTIN_FOLDER, "host_headers.yaml"), "-include", "ptxc/implicit_macros.h"),
 )
 _FULL_CXX = "beyond the built-in subset"  # what ptxc/full_cxx.h says
 _COMMON_HEADERS = (
@@ -56,7 +55,7 @@ def preprocess(source: Source, job: Job) -> Preprocessed:
     bundled: list[str] = []
     files = {source.name: source}
     for name, line, text in _regions(_run(source, job)):
-        if name.startswith((INCLUDE_FOLDER, OWN_FOLDER)):
+        if name.startswith(HEADER_FOLDERS):
             bundled.append(text)
         else:
             job.time_left()
@@ -99,18 +98,6 @@ def expand_headers(headers: tuple[str, ...], options: Options) -> tuple[str, fro
     printed = run_clang([*_ARGUMENTS, "-dD"], includes, Job(options))
     text = "".join(text for _, _, text in _regions(_DEFINITION.sub("", printed)))
     return text, frozenset(name for name, replacement in _DEFINITION.findall(printed) if replacement != name)
-
-
-@functools.cache
-def headers_version() -> str:
-    """Changes whenever one of our headers does."""
-    paths = [
-        os.path.join(folder, name)
-        for root in (INCLUDE_FOLDER, OWN_FOLDER)
-        for folder, _, names in os.walk(root)
-        for name in names
-    ]
-    return " ".join(f"{path}:{(status := os.stat(path)).st_size}:{status.st_mtime_ns}" for path in sorted(paths))
 
 
 def _regions(printed: str) -> Iterator[tuple[str, int, str]]:
@@ -163,7 +150,7 @@ def _plain_includes(tokens: list[Token], text: str) -> tuple[str, ...] | None:
 
 @functools.lru_cache(maxsize=64)
 def _remembered_headers(headers: tuple[str, ...], options: Options) -> tuple[str, frozenset[str]]:
-    key = f"{headers} {options} {headers_version()}"
+    key = f"{headers} {options} {header_stamps()}"
     stored = remembered("cuda-includes", key, lambda: marshal.dumps(expand_headers(headers, options)))
     expansion: tuple[str, frozenset[str]] = marshal.loads(stored)
     return expansion

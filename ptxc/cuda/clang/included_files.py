@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Iterable
 
-from ptxc.cuda import INCLUDE_FOLDER
+from ptxc.cuda.own_headers import HEADER_FOLDERS
 from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import refuse
 from ptxc.support.source_text import decode, encode, read_bytes
@@ -53,7 +53,7 @@ class IncludedFiles:
         return len(self._copies) > known
 
     def _users(self, names: Iterable[str]) -> list[str]:
-        ours = (os.path.join(os.path.dirname(INCLUDE_FOLDER), ""), os.path.join(zig_folder(), ""))
+        ours = tuple(os.path.join(folder, "") for folder in (*HEADER_FOLDERS, zig_folder()))
         paths = (os.path.join(self._folder, re.sub(r"^(?:\./)+", "", name)) for name in names if name != "<stdin>")
         return [path for path in dict.fromkeys(paths) if not path.startswith(ours)]
 

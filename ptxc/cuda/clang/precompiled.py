@@ -9,9 +9,11 @@ from collections.abc import Sequence
 
 from ptxc.cuda import INCLUDE_FOLDER
 from ptxc.cuda.clang.process import Input, execute
+from ptxc.cuda.own_headers import header_stamps
 from ptxc.job import Job
 from ptxc.support import processes
 from ptxc.support.files import cache_folder
+from ptxc.support.stamps import stamp
 from ptxc.support.toolchain import clang_command
 
 PRELUDE = os.path.join(INCLUDE_FOLDER, "ptxc", "prelude.h")
@@ -40,10 +42,7 @@ def precompiled_prelude(arguments: Sequence[str], job: Job) -> str | None:
 
 
 def _key(arguments: Sequence[str]) -> str:
-    files = [clang_command()[0]]
-    for folder, _, names in os.walk(os.path.dirname(PRELUDE)):
-        files += [os.path.join(folder, name) for name in names]
-    stamps = [(path, status.st_size, status.st_mtime_ns) for path in sorted(files) for status in [os.stat(path)]]
+    stamps = stamp(clang_command()[0]), header_stamps()
     return hashlib.sha256(repr((list(arguments), _EMIT, stamps)).encode()).hexdigest()[:32]
 
 

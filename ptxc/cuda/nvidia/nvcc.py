@@ -47,6 +47,11 @@ class NvidiaCompiler(NamedTuple):
     toolkit: str
     relocatable: bool  # other files may call this one's device functions
 
+    @property
+    def lists_headers(self) -> bool:
+        """For NVRTC they are guessed from the text."""
+        return nvrtc.__file__ not in self.command
+
     def is_library(self, path: str) -> bool:
         return os.path.realpath(path).startswith((self.toolkit + os.sep, "/usr/include/"))
 
@@ -58,12 +63,13 @@ class NvidiaCompiler(NamedTuple):
             files = ["-MD", "-MF", included, "-o", output, copy]
             command = [*self.command, *self._arguments(source, job, scratch), *files]
             status, printed = _run(command, scratch, source, job)
+            if os.path.exists(included):  # it is, unless the preprocessor failed
+                # As nvcc spelled them, so that the cache sees a link change. It lists the names in `#line` too.
+                read = (_without_scratch(name, scratch) for name in prerequisites(read_output(included)))
+                job.dependencies += [path for path in read if os.path.isabs(path) and os.path.exists(path)]
             if status:
                 raise self._failure(_without_scratch(printed, scratch), source)
-            read = [os.path.realpath(os.path.join(scratch, name)) for name in prerequisites(read_output(included))]
-            real = filter(os.path.exists, read)  # nvcc lists the names in `#line` too
-            job.dependencies += [path for path in real if os.path.dirname(path) != os.path.realpath(scratch)]
-            for path in filter(os.path.isfile, read):
+            for path in filter(os.path.isfile, job.dependencies):
                 check_size(os.path.getsize(path), path)
             return _without_scratch(read_output(output), scratch)
 

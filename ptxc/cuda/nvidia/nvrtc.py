@@ -14,7 +14,7 @@ import sys
 from collections.abc import Sequence
 
 _PATTERNS = ("lib*/libnvrtc.so*", "bin/nvrtc64_*_0.dll", "bin/*/nvrtc64_*_0.dll")
-_INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"\n]+)', re.MULTILINE)
+_INCLUDE = re.compile(r'^\s*#\s*(?:include|define\s+\w+)\s*[<"]([^>"\n]+)', re.MULTILINE)
 _INTEGERS = "".join(
     f"typedef signed {type} int{bits}_t; typedef unsigned {type} uint{bits}_t;\n"
     for type, bits in (("char", 8), ("short", 16), ("int", 32), ("long", 64))
@@ -68,18 +68,17 @@ def _parse(arguments: Sequence[str]) -> tuple[argparse.Namespace, list[str]]:
     return parser.parse_known_args(arguments)
 
 
-def _included(source: str, folders: Sequence[str]) -> list[str]:
-    """Every file that an #include line could reach, whatever its conditions: NVRTC does not say what it read."""
-    found = [source]
+def _included(source: str, definitions: str, folders: Sequence[str]) -> list[str]:
+    """Every file that an #include could reach, whatever its conditions: NVRTC does not say what it read."""
+    found, visited = [source, definitions], set()
     for path in found:  # it grows
-        with open(path, errors="replace") as file:
+        if (place := (os.path.realpath(os.path.dirname(path)), os.path.basename(path))) in visited:
+            continue
+        visited.add(place)
+        with open(path, errors="surrogateescape") as file:
             names = _INCLUDE.findall(file.read())
         candidates = (os.path.join(folder, name) for name in names for folder in (os.path.dirname(path), *folders))
-        found += [
-            real
-            for real in dict.fromkeys(map(os.path.realpath, filter(os.path.isfile, candidates)))
-            if real not in found
-        ]
+        found += [path for path in dict.fromkeys(filter(os.path.isfile, candidates)) if path not in found]
     return found
 
 
@@ -89,6 +88,9 @@ def main(arguments: Sequence[str]) -> int:
     folders = [option.removeprefix("-I") for option in options if option.startswith("-I")]
     headers = os.path.join(os.path.dirname(os.path.dirname(path)), "include")
     options += [f"--pre-include={files.include}", f"-I{headers}", f"-I{os.path.join(headers, 'cccl')}"]
+    with open(files.MF, "w", errors="surrogateescape") as rule:
+        read = _included(source, files.include, folders)
+        rule.write("output: " + " ".join(name.replace(" ", "\\ ") for name in read))
     library, program = _load(path), ctypes.c_void_p()
     with open(source, "rb") as file:
         names, texts = _strings(list(_C_HEADERS)), _strings(list(_C_HEADERS.values()))
@@ -96,9 +98,8 @@ def main(arguments: Sequence[str]) -> int:
     if status or library.nvrtcCompileProgram(program, len(options), _strings(options)):
         sys.stdout.buffer.write(_result(library, program, "ProgramLog"))
         return 1
-    with open(files.o, "wb") as output, open(files.MF, "w") as rule:
+    with open(files.o, "wb") as output:
         output.write(_result(library, program, "PTX"))
-        rule.write("output: " + " ".join(name.replace(" ", "\\ ") for name in _included(source, folders)))
     return 0
 
 

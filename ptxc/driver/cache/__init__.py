@@ -31,7 +31,7 @@ def cached(translate: Callable[[Inputs, Job], bytes], inputs: Inputs, job: Job) 
             return hsaco
     started = time.time_ns()
     hsaco = translate(inputs, job)
-    seen = headers.record(inputs.cuda, job.dependencies, job.options.include_dirs, started)
+    seen = headers.record(inputs.cuda, job.dependencies, job.options, started)
     if seen is not None:
         _keep(key, disk, (seen, hsaco, list(map(tuple, job.diagnostics)), job.dependencies, job.log))
     return hsaco

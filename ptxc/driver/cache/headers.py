@@ -7,68 +7,68 @@ others by names that the user's text does not show, so for an include folder the
 
 from __future__ import annotations
 
+import contextlib
 import os
-import re
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from ptxc.diagnostics import Source
 from ptxc.driver.cache.digest import digest
+from ptxc.driver.cache.search import Search, Text
+from ptxc.errors import CompileError
+from ptxc.options import Options
+from ptxc.support.source_text import decode
 
-Seen = tuple[dict[str, bytes | None], dict[str, list[str]]]  # digests by path, and header names by folder
+# Digests by path, header names by folder, and which of the paths are one file.
+Seen = tuple[dict[str, bytes | None], dict[str, list[str]], list[int]]
 
-_NAMED_HEADER = r'(?:include|import|embed)\w*(?:[\s(\\]|/\*.*?\*/)*+[<"]([^>"\n\0]+)[>"]'
-_COMPUTED_HEADER = r"(?:#\s*include\s|__has_include\s*\()\s*[A-Za-z_]"
-_ANY_NAME = r'[<"]([\w./+-]+)[>"]'
-_CLOCK_MACRO = r"__(?:DATE|TIME|TIMESTAMP)__"
 _HEADER_SUFFIXES = ("", ".h", ".cuh", ".hpp")  # "" for <cmath>, and for a folder such as cub/
 _SECOND = 10**9
 
 
-def record(
-    sources: Sequence[Source], dependencies: Iterable[str], include_dirs: Sequence[str], started: int
-) -> Seen | None:
-    """None where the result must not be kept: it depends on the time, or on a file that changed after `started`."""
+def record(sources: Sequence[Source], dependencies: Iterable[str], options: Options, started: int) -> Seen | None:
+    """None where the result must not be kept: it cannot be checked, or a file changed after `started`."""
     if not sources:
-        return {}, {}
-    contents = {path: _read(path) for path in dependencies if path not in (source.name for source in sources)}
-    texts = {source.name: source.text for source in sources}
-    for path, content in contents.items():
-        if content is None:
+        return {}, {}, []
+    digests: dict[str, bytes | None] = {}
+    headers = []
+    for path in dict.fromkeys(dependencies):
+        if (content := _read(path)) is None:
             return None
-        texts[path] = content.decode(errors="surrogateescape")
-    if any(re.search(_CLOCK_MACRO, text) for text in texts.values()):
+        digests[path] = digest(content)
+        with contextlib.suppress(CompileError):  # data for `#embed`
+            headers.append(Text(path, decode(content, path)))
+    search = Search([Text(source.name, source.text) for source in sources], headers, options)
+    if not search.is_predictable():
         return None
-    digests = {path: _digest(content) for path, content in contents.items()}
-    digests |= {path: _digest(_read(path)) for path in set(_places(texts, include_dirs)).difference(digests)}
-    listings = {folder: _headers_in(folder) for folder in include_dirs}
-    if any(_changed_since(path, started) for path in digests if digests[path]):
-        return None
-    return digests, listings
+    digests |= {path: _digest(_read(path)) for path in set(search.places()).difference(digests)}
+    seen = digests, {folder: _headers_in(folder) for folder in search.folders}, _identities(digests)
+    found = [path for path in digests if digests[path]]
+    links = filter(os.path.islink, {path[:end] for path in found for end, char in enumerate(path) if char == os.sep})
+    return None if any(_changed_since(path, started) for path in (*found, *links)) else seen
 
 
 def are_unchanged(seen: Seen) -> bool:
-    digests, listings = seen
-    same_files = all(_digest(_read(path)) == recorded for path, recorded in digests.items())
-    return same_files and all(_headers_in(folder) == names for folder, names in listings.items())
+    digests, listings, identities = seen
+    return (
+        all(_digest(_read(path)) == recorded for path, recorded in digests.items())
+        and all(_headers_in(folder) == names for folder, names in listings.items())
+        and _identities(digests) == identities
+    )
 
 
-def _places(texts: dict[str, str], include_dirs: Sequence[str]) -> Iterator[str]:
-    computed = {path for path, text in texts.items() if re.search(_COMPUTED_HEADER, text)}
-    guesses = _guess_computed_names(texts, include_dirs) if computed else set()
-    for path, text in texts.items():
-        folder = os.path.dirname(path)
-        names = {*re.findall(_NAMED_HEADER, text), *(guesses if path in computed else ())}
-        searched = (folder if os.path.isdir(folder) else "", *include_dirs)
-        yield from (os.path.join(place, name) for place in searched for name in names)
+def _identities(digests: dict[str, bytes | None]) -> list[int]:
+    """A number for each path, the same for a link and its file. `#pragma once` tells those from a copy."""
+    numbers: dict[object, int] = {}
+    return [numbers.setdefault(_inode(path), len(numbers)) for path, content in digests.items() if content]
 
 
-def _guess_computed_names(texts: dict[str, str], include_dirs: Sequence[str]) -> set[str]:
-    """`#include MACRO` may stand for any file that was read from an include folder, or any name in the text."""
-    prefixes = [os.path.join(os.path.abspath(folder), "") for folder in include_dirs]
-    read = [os.path.abspath(path) for path in texts]
-    found = {path.removeprefix(prefix) for path in read for prefix in prefixes if path.startswith(prefix)}
-    return found | {name for text in texts.values() for name in re.findall(_ANY_NAME, text) if "." in name}
+def _inode(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
 
 
 def _read(path: str) -> bytes | None:
@@ -94,12 +94,14 @@ def _headers_in(folder: str) -> list[str]:
 
 
 def _changed_since(path: str, moment: int) -> bool:
+    """A file or a link. A linked folder's own time does not count: any new file in it changes that."""
     try:
-        status = os.stat(path)
+        statuses = [os.lstat(path)] if os.path.isdir(path) else [os.lstat(path), os.stat(path)]
     except OSError:
         return True
     # A rename keeps the time of modification, but not that of change. A time in whole seconds may be up to two early.
     return any(
         moment <= stamp + (0 if stamp % _SECOND else 2 * _SECOND) and stamp <= time.time_ns() + 2 * _SECOND
+        for status in statuses
         for stamp in (status.st_mtime_ns, status.st_ctime_ns)
     )

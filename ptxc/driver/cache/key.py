@@ -10,9 +10,12 @@ import time
 from collections.abc import Iterator
 
 import ptxc
+from ptxc.cuda.own_headers import HEADER_FOLDERS, header_stamps
 from ptxc.driver.cache.digest import digest
+from ptxc.driver.cache.search import NVCC_SETTINGS
 from ptxc.driver.inputs import Inputs
 from ptxc.options import Options
+from ptxc.support.stamps import Stamp, stamp, stamps_below
 
 _PACKAGE = os.path.dirname(os.path.abspath(ptxc.__file__))
 _NO_PART_IN_COMPILING = {
@@ -21,10 +24,7 @@ _NO_PART_IN_COMPILING = {
 _TOOLS = ("lark", "llvmlite", "ziglang")
 # Every other setting of ours counts, so that a new one is safe without being listed.
 _HARMLESS_SETTINGS = ("PTXC_CACHE", "PTXC_DEVICE", "PTXC_HIP_", "PTXC_CUDA_LIBRARY", "PTXC_OBJDUMP", "PTXC_TRACEBACK")
-_NVCC_SETTINGS = ("NVCC_", "CPATH", "CPLUS_INCLUDE_PATH")
 _IMPORTED_AT = time.time_ns()
-
-_Stamp = tuple[str, int, int]
 
 
 def compilation_key(inputs: Inputs, options: Options) -> str:
@@ -42,7 +42,7 @@ def _digest(text: str) -> str:
 
 
 def _settings(uses_nvcc: bool) -> list[tuple[str, str]]:
-    prefixes = ("PTXC_", *(_NVCC_SETTINGS if uses_nvcc else ()))
+    prefixes = ("PTXC_", *(NVCC_SETTINGS if uses_nvcc else ()))
     names = [name for name in os.environ if name.startswith(prefixes) and not name.startswith(_HARMLESS_SETTINGS)]
     return [(name, os.environ[name]) for name in sorted(names)]
 
@@ -50,50 +50,33 @@ def _settings(uses_nvcc: bool) -> list[tuple[str, str]]:
 @functools.cache
 def _installation() -> str:
     """Changes with any of ptxc's own files, with Python, and with the release of a tool."""
-    own = sorted(_own_files())
+    own = [*sorted(stamps_below(_PACKAGE, {*_NO_PART_IN_COMPILING, *HEADER_FOLDERS})), *header_stamps()]
     # This process may have loaded such a file before the edit, so it must share results with no other.
     edited_since_import = any(_IMPORTED_AT < modified <= time.time_ns() for _, _, modified in own)
     return _digest(repr((sys.version, own, list(_tools()), edited_since_import and _IMPORTED_AT)))
 
 
-def _own_files() -> Iterator[_Stamp]:
-    folders = [_PACKAGE]
-    for folder in folders:  # it grows
-        with os.scandir(folder) as found:
-            for entry in found:
-                if not entry.is_dir():
-                    yield _stamp(entry.path)
-                elif entry.name != "__pycache__" and entry.path not in _NO_PART_IN_COMPILING:
-                    folders.append(entry.path)
-
-
 def _tools() -> Iterator[object]:
     """Without importing them. Their versions are in the names of their `.dist-info` folders."""
     origins = [spec.origin for spec in map(importlib.util.find_spec, _TOOLS) if spec and spec.origin]
-    yield from map(_stamp, origins)
+    yield from map(stamp, origins)
     for site in sorted({os.path.dirname(os.path.dirname(origin)) for origin in origins}):
         if os.path.isdir(site):
             yield sorted(name for name in os.listdir(site) if name.partition("-")[0] in _TOOLS)
 
 
-def _chosen_linker() -> _Stamp | None:
+def _chosen_linker() -> Stamp | None:
     chosen = os.environ.get("PTXC_LLD")
     if not chosen:
         return None
     import shutil
 
-    return _stamp(shutil.which(chosen) or chosen)
+    return stamp(shutil.which(chosen) or chosen)
 
 
-def _nvidia_compiler() -> list[_Stamp]:
+def _nvidia_compiler() -> list[Stamp]:
+    import shutil
+
     from ptxc.cuda.nvidia.nvcc import find_compiler
 
-    return list(map(_stamp, find_compiler().command))
-
-
-def _stamp(path: str) -> _Stamp:
-    try:
-        status = os.stat(path)
-    except OSError:
-        return path, -1, 0
-    return path, status.st_size, status.st_mtime_ns
+    return list(map(stamp, [*find_compiler().command, shutil.which("gcc") or ""]))  # gcc preprocesses for it

@@ -10,11 +10,12 @@ import marshal
 
 from ptxc.cuda.builtin.parse.outline import declared_names, outline
 from ptxc.cuda.builtin.parse.tokens import tokenize
-from ptxc.cuda.builtin.preprocess import expand_headers, headers_version
+from ptxc.cuda.builtin.preprocess import expand_headers
 from ptxc.cuda.builtin.sema import top_level
 from ptxc.cuda.builtin.sema.entities import Coordinates
 from ptxc.cuda.builtin.sema.scopes import END, Entity, NameKind, Namespace, Pending, Scope
 from ptxc.cuda.builtin.sema.unit import Unit
+from ptxc.cuda.own_headers import header_stamps
 from ptxc.grammar import remembered
 from ptxc.options import Options
 
@@ -45,7 +46,7 @@ def _implicit_index(options: Options) -> _Index:
     def build() -> bytes:
         return marshal.dumps(_index(expand_headers(("ptxc/library.h",), options)[0], 0))
 
-    index: _Index = marshal.loads(remembered("cuda-library", f"{_INDEX_VERSION} {options} {headers_version()}", build))
+    index: _Index = marshal.loads(remembered("cuda-library", f"{_INDEX_VERSION} {options} {header_stamps()}", build))
     return index
 
 
