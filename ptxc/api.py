@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypedDict, Unpack
+from typing import Any, NamedTuple, TypedDict, Unpack
 
+from ptxc.diagnostics import Diagnostic
 from ptxc.driver.cache import cached
 from ptxc.driver.inputs import Inputs
 from ptxc.errors import NoDeviceError, UsageError
@@ -38,6 +39,14 @@ class CompileOptions(TypedDict, total=False):
     jobs: int | None  # processes for a large module; by default the cores, up to 8
     timeout: float | None  # seconds; past them, a CompileError
     cache: bool  # False neither reads nor writes the compilation cache
+
+
+class Listing(NamedTuple):
+    """What a compilation to text gives, in place of a `CodeObject`."""
+
+    text: bytes
+    diagnostics: tuple[Diagnostic, ...]
+    dependencies: tuple[str, ...]
 
 
 @undone_if_cut_short
@@ -125,11 +134,14 @@ def _default_architecture() -> str:
 
 
 def build(inputs: Inputs, job: Job) -> CodeObject:
-    return _result(cached(_run_driver, inputs, job), inputs, job)
+    hsaco = cached(_run_driver, inputs, job)
+    return CodeObject(hsaco, diagnostics=_diagnostics(inputs, job), dependencies=_dependencies(inputs, job))
 
 
-def translate(inputs: Inputs, job: Job, emit: str) -> CodeObject:
-    return _result(_run_driver(inputs, job, emit), inputs, job)
+def translate(inputs: Inputs, job: Job, emit: str) -> Listing:
+    """`emit` is "ir", "llvm" or "asm"."""
+    text = _run_driver(inputs, job, emit)
+    return Listing(text, _diagnostics(inputs, job), _dependencies(inputs, job))
 
 
 def _run_driver(inputs: Inputs, job: Job, emit: str = "hsaco") -> bytes:
@@ -138,12 +150,12 @@ def _run_driver(inputs: Inputs, job: Job, emit: str = "hsaco") -> bytes:
     return job.in_time(lambda: pipeline.translate(inputs, job, emit))
 
 
-def _result(output: bytes, inputs: Inputs, job: Job) -> CodeObject:
-    return CodeObject(
-        output,
-        diagnostics=[*inputs.warnings, *job.diagnostics],
-        dependencies=dict.fromkeys([*inputs.files, *job.dependencies]),
-    )
+def _diagnostics(inputs: Inputs, job: Job) -> tuple[Diagnostic, ...]:
+    return (*inputs.warnings, *job.diagnostics)
+
+
+def _dependencies(inputs: Inputs, job: Job) -> tuple[str, ...]:
+    return tuple(dict.fromkeys([*inputs.files, *job.dependencies]))
 
 
 def _text_inputs(source: str | bytes, name: str, options: CompileOptions) -> Inputs:

@@ -64,9 +64,11 @@ class InternalError(Error):
     exit_status = 4
 
 
-def refuse(code: Code, message: str, span: Span | None = None, *, help: str | None = None) -> CompileError:
+def refuse(
+    code: Code, message: str, span: Span | None = None, *, help: str | None = None, subject: str | None = None
+) -> CompileError:
     """The error for one diagnostic: `raise refuse(...)`."""
-    return CompileError([Diagnostic.at(code, message, span, help=help)])
+    return CompileError([Diagnostic.at(code, message, span, help=help, subject=subject)])
 
 
 def placed(error: CompileError, span: Span | None) -> CompileError:

@@ -9,7 +9,6 @@ from typing import Any
 from ptxc import api
 from ptxc.errors import UsageError
 from ptxc.runtime.array import DeviceArray
-from ptxc.runtime.backend import Dim3
 from ptxc.runtime.device import Device
 from ptxc.runtime.discovery import default_device_name, open_device
 from ptxc.runtime.geometry import Shape, three_dimensions
@@ -18,6 +17,7 @@ from ptxc.runtime.launchable import Launchable
 from ptxc.runtime.module import Kernel
 from ptxc.runtime.stream import Stream
 from ptxc.support import forks
+from ptxc.targets import Dim3
 
 _open_once = functools.cache(open_device)
 

@@ -12,6 +12,8 @@ BARRIERS_PER_BLOCK = 16  # in PTX; the hardware has one
 LARGEST_STACK = 127 * 1024  # bytes for a thread, within every target's limit on scratch
 LARGEST_DYNAMIC_STACK = 16 * 1024  # HIP releases of 2024 cut a larger one to this, in silence
 
+Dim3 = tuple[int, int, int]  # the extents of a grid or a block, or a place in one
+
 
 class Target(NamedTuple):
     name: str

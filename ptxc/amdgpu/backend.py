@@ -17,7 +17,7 @@ from ptxc.diagnostics.catalog import target as codes
 from ptxc.errors import InternalError
 from ptxc.ir import Function, Module
 from ptxc.job import Job
-from ptxc.passes.blocked_kernels import settle_problems
+from ptxc.passes.blocked_kernels import report_and_prune
 from ptxc.passes.shared_memory import too_much_shared_memory
 from ptxc.targets import MAX_BLOCK_THREADS, Target
 
@@ -52,7 +52,8 @@ def _generate(module: Module, target: Target, job: Job, output: str) -> list[byt
         except LlvmFailure as failure:
             if not (_report_exceeded_limit(module, target, str(failure)) or _allow_far_offsets(module, str(failure))):
                 raise
-        settle_problems(module, job)  # raises, unless the other kernels are wanted all the same
+        if module.diagnostics:
+            report_and_prune(module, job)  # raises, unless the other kernels are wanted all the same
 
 
 def _generate_parts(module: Module, parts: Sequence[Part], target: Target, job: Job, output: str) -> list[bytes]:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import click
 
-from ptxc import grammar
 from ptxc.cli.common import format_option, print_json
 from ptxc.diagnostics.render import printable
 from ptxc.driver.cache import memory, settings
 from ptxc.driver.cache.disk import Disk, StoredFile, stored_files
+from ptxc.support import derived
 from ptxc.support.files import cache_folder
 
 
@@ -77,7 +77,7 @@ def _disk() -> Disk:
 def _parts() -> list[_Part]:
     # clang writes NAME-XXXXXXXX.pch.tmp first.
     headers = stored_files(os.path.join(cache_folder(), "headers"), r"[0-9a-f]{32}(-\w+)?\.pch(\.tmp)?")
-    writable = [folder for folder in grammar.folders() if os.access(folder, os.W_OK)]
+    writable = [folder for folder in derived.folders() if os.access(folder, os.W_OK)]
     tables = [file for folder in writable for file in stored_files(folder, r"[\w-]+-[0-9a-f]{24}\.bin")]
     return [
         _Part("compiled", "compiled code", _disk().files()),

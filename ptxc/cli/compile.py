@@ -81,7 +81,7 @@ def command(
         _show_log(jobs, verbose, show_time)
     dependencies = [path for result in results for path in result.dependencies]
     outputs.protect(dependencies)
-    write_output(output, results[0].hsaco if len(results) == 1 else _bundle(results))
+    write_output(output, _contents(results))
     if depfile:
         write_output(depfile, make_rule(output, dependencies))
     diagnostics = [found for result in results for found in result.diagnostics]
@@ -101,15 +101,18 @@ def _check_output(output: str, depfile: str | None, emit: str, output_format: st
         raise UsageError("a code object is not for the terminal: name a file with -o, or redirect the output")
 
 
-def _build(inputs: Inputs, job: Job, emit: str) -> CodeObject:
-    """Text travels in a CodeObject too, for its diagnostics and dependencies."""
+def _build(inputs: Inputs, job: Job, emit: str) -> CodeObject | api.Listing:
     return api.build(inputs, job) if emit == "hsaco" else api.translate(inputs, job, emit)
 
 
-def _bundle(results: Sequence[CodeObject]) -> bytes:
+def _contents(results: Sequence[CodeObject | api.Listing]) -> bytes:
+    if isinstance(first := results[0], api.Listing):
+        return first.text
+    if len(results) == 1:
+        return first.hsaco
     from ptxc.objects.bundle import make_bundle
 
-    return make_bundle(results)
+    return make_bundle(result for result in results if isinstance(result, CodeObject))
 
 
 def _show_log(jobs: Sequence[Job], verbose: bool, show_time: bool) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import click
 
 from ptxc.cli.common import format_option, print_json
-from ptxc.cli.doctor_checks import Finding, survey_gpus, survey_tools
+from ptxc.cli.doctor_checks import Finding, check_gpus, check_tools
 from ptxc.diagnostics.render import printable
 from ptxc.errors import Error, ToolchainError, UsageError
 from ptxc.runtime.backend import DeviceInfo
@@ -26,8 +26,8 @@ def command(self_test: bool, devices: tuple[str, ...], output_format: str) -> in
 
     A machine with no GPU is healthy: it compiles and simulates. A missing tool gives exit status 3.
     """
-    tools = survey_tools()
-    drivers, gpus = survey_gpus()
+    tools = check_tools()
+    drivers, gpus = check_gpus()
     names = devices or [_SIMULATOR, *_gpus_to_test(gpus)]
     outcomes = {name: _self_test(name) for name in names} if self_test or devices else {}
     statuses = [ToolchainError.exit_status for tool in tools if tool.required and not tool.found]

@@ -37,7 +37,7 @@ class Finding(NamedTuple):
     detail: str  # its version and place, or what is wrong and what to do
 
 
-def survey_tools() -> list[Finding]:
+def check_tools() -> list[Finding]:
     return [
         Finding("ptxc", True, True, f"{__version__} on Python {platform.python_version()}, {platform.platform()}"),
         _probe("LLVM", _llvm, "reinstall ptxc, which brings llvmlite"),
@@ -53,7 +53,7 @@ def survey_tools() -> list[Finding]:
     ]
 
 
-def survey_gpus() -> tuple[list[Finding], list[DeviceInfo]]:
+def check_gpus() -> tuple[list[Finding], list[DeviceInfo]]:
     gpus: list[DeviceInfo] = []
 
     def amd() -> str:

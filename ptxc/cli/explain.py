@@ -7,7 +7,7 @@ import textwrap
 import click
 
 from ptxc.cli.common import format_option, print_json
-from ptxc.diagnostics import all_codes
+from ptxc.diagnostics.catalog import all_codes
 from ptxc.errors import UsageError
 
 

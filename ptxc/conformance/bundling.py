@@ -11,7 +11,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import ptxc
 from ptxc.conformance import remote
 from ptxc.conformance.execution import build
 from ptxc.conformance.grading import buffers_of
@@ -19,14 +18,16 @@ from ptxc.conformance.results import PASSED, Result, failure, lost
 from ptxc.conformance.runner import Limits, Observer
 from ptxc.conformance.trial import Program, Trial
 from ptxc.errors import UsageError
+from ptxc.objects.code_object import CodeObject
 from ptxc.runtime.arguments import check_count, pack_arguments
 from ptxc.runtime.backend import DEFAULT_STREAM
+from ptxc.runtime.discovery import open_device
 from ptxc.runtime.geometry import check_launch
 from ptxc.support.outputs import Kind
 from ptxc.support.workers import Lost, run_tasks
 
 BUNDLE = Kind("bundle", rb"#!/usr/bin/env python3\nPK(?s:.*)ptxc/conformance/remote\.py")
-_ROOT = Path(ptxc.__file__).parent.parent
+_ROOT = Path(__file__).parents[2]
 _PICKLE_PROTOCOL = 4
 _MAIN = """import os
 import sys
@@ -73,14 +74,14 @@ def _without_source(trial: Trial) -> Trial:
 def _compile(arch: str, options: dict[str, Any], trial: Trial) -> remote.Compiled | Result:
     try:
         code = build(trial.program, arch, options)
-        assert isinstance(code, ptxc.CodeObject)
+        assert isinstance(code, CodeObject)
         return _prepared(code, trial)
     except Exception as error:  # one broken case must not hide the others
         return failure(trial.name, error)
 
 
-def _prepared(code: ptxc.CodeObject, trial: Trial) -> remote.Compiled:
-    plan, device = trial.launch, ptxc.open_device(f"sim:{code.arch}")  # it has the architecture's limits
+def _prepared(code: CodeObject, trial: Trial) -> remote.Compiled:
+    plan, device = trial.launch, open_device(f"sim:{code.arch}")  # it has the architecture's limits
     kernel = code.kernels.only() if plan.kernel is None else code.kernels[plan.kernel]
     check_launch(kernel, device.info, plan.grid, plan.block, plan.shared_bytes)
     check_count(kernel, plan.arguments)

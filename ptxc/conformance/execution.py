@@ -9,11 +9,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-import ptxc
+from ptxc import api
 from ptxc.conformance.grading import FENCE, buffers_of, grade
 from ptxc.conformance.nvidia import nvidia_ptx
 from ptxc.conformance.results import SKIPPED, Result, failure
 from ptxc.conformance.trial import Launch, Program, Trial
+from ptxc.objects.code_object import CodeObject
+from ptxc.runtime.device import Device
+from ptxc.runtime.discovery import open_device
 
 _TARGET = re.compile(r"^\s*\.target\s+sm_(\d+)", re.MULTILINE)
 
@@ -46,7 +49,7 @@ def attempt(setup: Setup, trial: Trial) -> Attempt:
     )
 
 
-def build(program: Program, arch: str, options: dict[str, Any]) -> ptxc.CodeObject | str:
+def build(program: Program, arch: str, options: dict[str, Any]) -> CodeObject | str:
     """What a device of this architecture loads. For NVIDIA's that is PTX, in which ptxc's compiler has no part."""
     if arch.startswith("sm_"):
         return program.text if program.lang == "ptx" else nvidia_ptx(program, arch)
@@ -54,10 +57,10 @@ def build(program: Program, arch: str, options: dict[str, Any]) -> ptxc.CodeObje
     chosen = {"cache": False, "jobs": 1, **program.options, **options}
     if program.lang == "ptx":
         chosen.pop("frontend", None)
-    return ptxc.compile(program.text, arch=arch, lang=program.lang, name=program.path, **chosen)
+    return api.compile(program.text, arch=arch, lang=program.lang, name=program.path, **chosen)
 
 
-def launch(device: ptxc.Device, code: ptxc.CodeObject | bytes | str, plan: Launch) -> dict[int, bytes]:
+def launch(device: Device, code: CodeObject | bytes | str, plan: Launch) -> dict[int, bytes]:
     """Run the kernel, and return each buffer's bytes by the position of its argument."""
     module = device.load(code)
     for name, data in plan.variables.items():
@@ -84,5 +87,5 @@ def _later_gpu(program: Program, arch: str) -> int | None:
 
 
 @functools.cache
-def _open(name: str, options: tuple[tuple[str, Any], ...]) -> ptxc.Device:
-    return ptxc.open_device(name, **dict(options))
+def _open(name: str, options: tuple[tuple[str, Any], ...]) -> Device:
+    return open_device(name, **dict(options))

@@ -68,7 +68,7 @@ def _try_builtin(source: Source, job: Job) -> Module | str:
     try:
         with blame("the built-in front end, which `--frontend clang` does without,"):
             module = _builtin(source, job)
-        errors = [found for _, found in module.problems if found.severity == "error"]
+        errors = [found for _, found in module.diagnostics if found.severity == "error"]
         if not errors:
             return module
     except CompileError as error:
@@ -94,14 +94,11 @@ def _through_ptx(
         results = [compile_with_instances(to_ptx, source, job) for source in sources]
         generated = [GeneratedPtx(made.ptx, source, is_library) for made, source in zip(results, sources, strict=True)]
     symbols = {name: symbol for made in results for name, symbol in made.symbols.items()}
-    asked = job.options
-    job.options = asked._replace(kernels=tuple(symbols.get(name, name) for name in asked.kernels))
+    kernels = [symbols.get(name, name) for name in job.options.kernels]
     try:
-        module = lower_generated(generated, ptx_sources, job)
+        module = lower_generated(generated, ptx_sources, kernels, job)
     except CompileError as error:
         raise _explained(error, {name: why for made in results for name, why in made.refusals.items()}) from None
-    finally:
-        job.options = asked
     for kernel in module.kernels:
         _refine_parameters(kernel)
     return module
@@ -110,10 +107,11 @@ def _through_ptx(
 def _explained(error: CompileError, refusals: dict[str, str]) -> CompileError:
     """Where a name fits no kernel, add why it could not be instantiated."""
     first = error.diagnostics[0]
-    notes = [f"as an instance of a template: {why}" for name, why in refusals.items() if f"`{name}`" in first.message]
-    if first.code != inputs.NO_SUCH_KERNEL.id or not notes:
+    if first.code != inputs.NO_SUCH_KERNEL.id or first.subject not in refusals:
         return error
-    return CompileError([first._replace(notes=(*first.notes, *notes))])
+    return CompileError(
+        [first._replace(notes=(*first.notes, f"as an instance of a template: {refusals[first.subject]}"))]
+    )
 
 
 def _refine_parameters(kernel: Function) -> None:

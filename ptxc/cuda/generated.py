@@ -8,16 +8,17 @@ from collections.abc import Callable, Sequence
 from ptxc.cuda.clang.messages import USE_NVCC, user_path
 from ptxc.diagnostics import Diagnostic, Source, Span
 from ptxc.diagnostics.catalog import cuda
+from ptxc.diagnostics.catalog import ptx as ptx_codes
 from ptxc.errors import CompileError
 from ptxc.ir import Module
 from ptxc.job import Job
 from ptxc.ptx import frontend
-from ptxc.support.source_text import encode
+from ptxc.support.source_text import encode, read_quietly
 
 _FILE = re.compile(r'^\s*\.file\s+(\d+)\s+"((?:[^"\\]|\\.)*)"', re.MULTILINE)
 _PLACE = re.compile(r"(?:\.loc|inlined_at)\s+(\d+)\s+(\d+)\s+(\d+)")
 _FUNCTION = re.compile(r"(?:\.\w+\s+)?\.(?:entry|func)\b")
-_NO_BESSEL = re.compile(r"`((?:[jy][01n]|cyl_bessel_i[01])f?)` is declared but never defined")
+_BESSEL = re.compile(r"(?:[jy][01n]|cyl_bessel_i[01])f?")
 _NOISE = ("//", ".file", "$L__tmp", "$L__func_begin", "$L__func_end")
 
 
@@ -27,7 +28,7 @@ class GeneratedPtx:
     def __init__(self, ptx: str, source: Source, is_library: Callable[[str], bool]) -> None:
         paths = {number: user_path(_unescaped(name), source) for number, name in _FILE.findall(ptx)}
         self._files = {
-            number: source if path == source.name else Source(path)
+            number: source if path == source.name else Source(path, read_quietly)
             for number, path in paths.items()
             if not is_library(path)
         }
@@ -67,7 +68,9 @@ def _unescaped(text: str) -> str:
     return encode(text).decode("unicode_escape").encode("latin-1", errors="replace").decode(errors="surrogateescape")
 
 
-def lower_generated(generated: Sequence[GeneratedPtx], written: Sequence[Source], job: Job) -> Module:
+def lower_generated(
+    generated: Sequence[GeneratedPtx], written: Sequence[Source], kernels: Sequence[str], job: Job
+) -> Module:
     """Link generated PTX with PTX that the user wrote. Every place in the result is one in the user's files."""
     by_name = {unit.ptx.name: unit for unit in generated}
 
@@ -79,18 +82,18 @@ def lower_generated(generated: Sequence[GeneratedPtx], written: Sequence[Source]
         unit = by_name.get(diagnostic.file or "")
         if unit is None:
             return diagnostic
-        if bessel := _NO_BESSEL.match(diagnostic.message):
-            message = f"`{bessel[1]}`: the Bessel functions are not supported"
+        if diagnostic.code == ptx_codes.UNRESOLVED.id and _BESSEL.fullmatch(diagnostic.subject or ""):
+            message = f"`{diagnostic.subject}`: the Bessel functions are not supported"
             return Diagnostic.at(cuda.UNSUPPORTED_FEATURE, message, unit.place(diagnostic.line or 0), help=USE_NVCC)
         statement = " ".join((diagnostic.excerpt or "").split())
         notes = (*diagnostic.notes, f"in PTX: {statement}") if statement else diagnostic.notes
         return diagnostic.moved_to(unit.place(diagnostic.line or 0))._replace(notes=notes)
 
     try:
-        module = frontend.translate([*(unit.ptx for unit in generated), *written], job)
+        module = frontend.translate([*(unit.ptx for unit in generated), *written], kernels, job)
     except CompileError as error:
         raise CompileError(map(relocated, error.diagnostics)) from None
-    module.problems = [(symbol, relocated(diagnostic)) for symbol, diagnostic in module.problems]
+    module.diagnostics = [(symbol, relocated(diagnostic)) for symbol, diagnostic in module.diagnostics]
     for symbol in (*module.functions, *module.globals):
         symbol.span = moved(symbol.span)
     for function in module.functions:

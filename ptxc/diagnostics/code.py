@@ -1,7 +1,6 @@
 """Stable diagnostic codes. A released code keeps its meaning and is never reused."""
 
 import enum
-import importlib
 from typing import NamedTuple
 
 
@@ -17,14 +16,3 @@ class Code(NamedTuple):
     kind: Kind
     title: str
     explanation: str
-
-
-def all_codes() -> dict[str, Code]:
-    """Every code of every catalogue file, by id."""
-    import pkgutil
-
-    from ptxc.diagnostics import catalog
-
-    areas = [importlib.import_module(f"{catalog.__name__}.{m.name}") for m in pkgutil.iter_modules(catalog.__path__)]
-    codes = [value for area in areas for value in vars(area).values() if isinstance(value, Code)]
-    return {code.id: code for code in sorted(codes, key=lambda code: code.id)}

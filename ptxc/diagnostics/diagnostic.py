@@ -6,6 +6,7 @@ from ptxc.diagnostics.code import Code, Kind
 from ptxc.diagnostics.span import Span
 
 _SEVERITY = {Kind.INVALID: "error", Kind.UNSUPPORTED: "error", Kind.WARNING: "warning", Kind.NOTE: "note"}
+_INTERNAL = ("excerpt", "marked", "places", "subject")
 _EXCERPT_WIDTH = 160
 _LONGEST_WORD = 400
 
@@ -32,15 +33,22 @@ class Diagnostic(NamedTuple):
     marked: tuple[int, int] = (0, 0)  # start and length, within the excerpt
     # The file, line and kernels of each place, where one message stands for several. The first is its own.
     places: tuple[tuple[str | None, int | None, tuple[str, ...]], ...] = ()
+    subject: str | None = None  # the kernel, symbol or header at fault, for code that reacts to the diagnostic
 
     @classmethod
     def at(
-        cls, code: Code, message: str, span: Span | None, *, help: str | None = None, notes: tuple[str, ...] = ()
+        cls,
+        code: Code,
+        message: str,
+        span: Span | None,
+        *,
+        help: str | None = None,
+        notes: tuple[str, ...] = (),
+        subject: str | None = None,
     ) -> Self:
         message, help = _abridged(message), help and _abridged(help)
-        unplaced = cls(
-            code.id, _SEVERITY[code.kind], message, help=help, unsupported=code.kind is Kind.UNSUPPORTED, notes=notes
-        )
+        severity, unsupported = _SEVERITY[code.kind], code.kind is Kind.UNSUPPORTED
+        unplaced = cls(code.id, severity, message, help=help, unsupported=unsupported, notes=notes, subject=subject)
         return unplaced.moved_to(span)
 
     def moved_to(self, span: Span | None) -> Self:
@@ -69,4 +77,4 @@ class Diagnostic(NamedTuple):
         return [first, *(bare._replace(file=file, line=line, kernels=names) for file, line, names in self.places[1:])]
 
     def to_json(self) -> dict[str, object]:
-        return {name: value for name, value in self._asdict().items() if name not in ("excerpt", "marked", "places")}
+        return {name: value for name, value in self._asdict().items() if name not in _INTERNAL}

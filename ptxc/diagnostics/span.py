@@ -1,24 +1,23 @@
 """Places in source text."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 
 class Source:
-    """A named text. With no text given, the file of that name is read if a line of it is ever shown."""
+    """A named text. A function in its place gets the name, and is called only if the text is ever needed."""
 
     __slots__ = ("_line_starts", "_text", "name")
 
-    def __init__(self, name: str, text: str | None = None) -> None:
+    def __init__(self, name: str, text: str | Callable[[str], str]) -> None:
         self.name = name
         self._text = text
         self._line_starts = [0]
 
     @property
     def text(self) -> str:
-        if self._text is None:
-            from ptxc.support.source_text import read_quietly
-
-            self._text = read_quietly(self.name)
+        if not isinstance(self._text, str):
+            self._text = self._text(self.name)
         return self._text
 
     def line(self, number: int) -> str | None:

@@ -10,7 +10,7 @@ from ptxc.errors import blame
 from ptxc.ir import Module
 from ptxc.ir.limits import report_exceeded_limits
 from ptxc.job import Job
-from ptxc.passes.blocked_kernels import settle_front_end, settle_problems
+from ptxc.passes.blocked_kernels import report_and_prune
 from ptxc.support import gc_pause
 from ptxc.targets import find_target
 
@@ -41,10 +41,11 @@ def lowered(inputs: Inputs, job: Job) -> Module:
     with blame("the front end"):
         module = _front_end(inputs, job)
         report_exceeded_limits(module)
-        settle_front_end(module, job)
+        report_and_prune(module, job)
     with job.stage("passes"):
         run_passes(module, find_target(job.options.arch), job)
-        settle_problems(module, job)
+        if module.diagnostics:
+            report_and_prune(module, job)
     if not module.kernels:
         warning = Diagnostic.at(codes.NO_KERNELS, "the input defines no kernel", None)
         job.diagnostics.append(warning._replace(file=inputs.sources[0].name))
@@ -58,4 +59,4 @@ def _front_end(inputs: Inputs, job: Job) -> Module:
         return cuda.translate(inputs.cuda, job, inputs.ptx)
     from ptxc.ptx import frontend as ptx
 
-    return ptx.translate(inputs.ptx, job)
+    return ptx.translate(inputs.ptx, job.options.kernels, job)

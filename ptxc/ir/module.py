@@ -134,7 +134,7 @@ class Module:
     def __init__(self) -> None:
         self.functions: list[Function] = []
         self.globals: list[Global] = []
-        self.problems: list[tuple[Symbol, Diagnostic]] = []
+        self.diagnostics: list[tuple[Symbol, Diagnostic]] = []
 
     @property
     def kernels(self) -> list[Function]:
@@ -142,4 +142,4 @@ class Module:
 
     def report(self, symbol: Symbol, diagnostic: Diagnostic) -> None:
         """An error blocks every kernel that reaches `symbol`; a note concerns them. See `blocked_kernels`."""
-        self.problems.append((symbol, diagnostic))
+        self.diagnostics.append((symbol, diagnostic))

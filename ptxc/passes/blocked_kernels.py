@@ -15,15 +15,10 @@ from ptxc.job import Job
 _OTHER_PLACES_SHOWN = 5
 
 
-def settle_problems(module: Module, job: Job) -> None:
-    if module.problems:
-        settle_front_end(module, job)
-
-
-def settle_front_end(module: Module, job: Job) -> None:
+def report_and_prune(module: Module, job: Job) -> None:
     """Raise for the errors that matter or, with keep_going, drop the kernels that they block. Drop what is unused."""
     references, kernels = References(module), module.kernels
-    broken = references.reaching(symbol for symbol, found in module.problems if found.severity == "error")
+    broken = references.reaching(symbol for symbol, found in module.diagnostics if found.severity == "error")
     kept = [kernel for kernel in kernels if kernel not in broken]
     diagnostics = _grouped(module, references, kernels)
     errors = [found for found in diagnostics if found.severity == "error"]
@@ -39,7 +34,7 @@ def settle_front_end(module: Module, job: Job) -> None:
     used = references.reached_from([*kept, *visible])
     module.functions = [function for function in module.functions if function in used]
     module.globals = [variable for variable in module.globals if variable in used]
-    module.problems = []
+    module.diagnostics = []
 
 
 def _grouped(module: Module, references: References, kernels: Sequence[Function]) -> list[Diagnostic]:
@@ -51,8 +46,8 @@ def _grouped(module: Module, references: References, kernels: Sequence[Function]
         return tuple(kernel.name for kernel in sorted(found, key=order.__getitem__))
 
     groups: dict[tuple[str, str], list[tuple[Symbol, Diagnostic]]] = defaultdict(list)
-    relevant = references.reached_from(kernels) if module.problems else {}
-    for symbol, found in module.problems:
+    relevant = references.reached_from(kernels) if module.diagnostics else {}
+    for symbol, found in module.diagnostics:
         is_invalid = found.severity == "error" and not found.unsupported
         if symbol in relevant or (is_invalid and not isinstance(symbol, Function)):
             groups[found.code, found.message].append((symbol, found))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ptxc.ir import Module
-from ptxc.ir.edit import remove_dead_code as remove_dead_code
+from ptxc.ir.edit import remove_dead_code
 from ptxc.options import Options
 from ptxc.targets import Target
 

@@ -10,13 +10,13 @@ from typing import NamedTuple
 from ptxc.porting import libraries
 from ptxc.porting.archives import Unpacker
 from ptxc.porting.build_flags import BuildFlags
-from ptxc.porting.compile_check import judge
+from ptxc.porting.compile_check import check_unit
 from ptxc.porting.discovery import Discovery
 from ptxc.porting.examine import examine
 from ptxc.porting.findings import CUDA_LIBRARY, CUDA_REQUIREMENT, CUDA_WHEEL, NOT_COMPILED, Finding, Skipped, bad_input
 from ptxc.porting.planning import Planner
 from ptxc.porting.report import Kernel, Readiness, Report
-from ptxc.porting.rocm_variants import excused, rocm_twins
+from ptxc.porting.rocm_variants import excused, rocm_variants
 from ptxc.porting.scan import ENVIRONMENT_KINDS, Scan
 from ptxc.porting.units import Flags, Outcome, Unit, Verdict
 from ptxc.porting.workers import Failure, Pool
@@ -53,11 +53,11 @@ def assess(paths: Sequence[str], packages: Sequence[str], settings: Settings, sh
             scans = _read_files(sorted(found.files), pool, settings, show_file)
             build = BuildFlags(settings.compile_commands)
             plan = Planner(scans, found.files, build, settings.flags).plan()
-            twins = rocm_twins(scans)
-            kernels, kernel_findings = _compile_units(plan.units, twins, pool, settings, show_file)
+            variants = rocm_variants(scans)
+            kernels, kernel_findings = _compile_units(plan.units, variants, pool, settings, show_file)
     _leave_out_hip(scans, plan.hip_files)
     for scan in scans:
-        scan.findings = [excused(finding, twins.get(scan.path)) for finding in scan.findings]
+        scan.findings = [excused(finding, variants.get(scan.path)) for finding in scan.findings]
     findings = [*found.findings, *build.findings, *(each for scan in scans for each in scan.findings), *kernel_findings]
     findings = list(dict.fromkeys(_renamed_finding(finding, unpacker.name_of) for finding in findings))
     skipped = [*found.skipped, *(entry for scan in scans for entry in scan.skipped)]
@@ -92,7 +92,7 @@ def _read_files(paths: list[str], pool: Pool, settings: Settings, show: ShowProg
 
 
 def _compile_units(
-    units: list[Unit], twins: dict[str, str], pool: Pool, settings: Settings, show: ShowProgress
+    units: list[Unit], variants: dict[str, str], pool: Pool, settings: Settings, show: ShowProgress
 ) -> tuple[list[Kernel], list[Finding]]:
     if not settings.compile_kernels:
         fix = "leave out `--no-compile`"
@@ -100,7 +100,7 @@ def _compile_units(
     work = [(unit, arch) for unit in units for arch in settings.arches]
     outcomes: dict[int, Outcome] = {}
     show(0, len(work), "compiling")
-    for done, (index, outcome) in enumerate(pool.run([partial(judge, unit, arch) for unit, arch in work]), 1):
+    for done, (index, outcome) in enumerate(pool.run([partial(check_unit, unit, arch) for unit, arch in work]), 1):
         unit, arch = work[index]
         show(done, len(work), f"compiling {unit.path}")
         outcomes[index] = _failed(unit, outcome) if isinstance(outcome, Failure) else outcome
@@ -108,12 +108,12 @@ def _compile_units(
     findings: list[Finding] = []
     tried: set[tuple[str, str]] = set()
     for index, (unit, arch) in enumerate(work):
-        twin = twins.get(unit.path)
-        findings += [excused(finding, twin) for finding in outcomes[index].findings]
+        variant = variants.get(unit.path)
+        findings += [excused(finding, variant) for finding in outcomes[index].findings]
         if outcomes[index].findings:
             tried.update((kernel.file, kernel.name) for kernel in unit.declared)
         for verdict in outcomes[index].verdicts:
-            kernel = Kernel(verdict.symbol, verdict.name, verdict.declared.file, verdict.declared.line, {}, twin)
+            kernel = Kernel(verdict.symbol, verdict.name, verdict.declared.file, verdict.declared.line, {}, variant)
             kernels.setdefault((id(unit), verdict.symbol), kernel).verdicts[arch] = verdict
             tried.add((verdict.declared.file, verdict.declared.name))
     ordered = sorted(kernels.values(), key=lambda kernel: (kernel.file, kernel.line or 0, kernel.name))

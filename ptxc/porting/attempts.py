@@ -61,9 +61,13 @@ def bare_name(name: str) -> str:
 
 def _without_host_headers(unit: Unit, arch: str, missing: Diagnostic) -> Attempt:
     """A kernel that needs nothing from `cudnn.h` or `torch/extension.h` compiles with empty files in their place."""
-    from ptxc.cuda import INCLUDE_FOLDER
+    from ptxc.cuda import INCLUDE_PATH
 
-    headers = [name for name in unit.host_headers if not os.path.exists(os.path.join(INCLUDE_FOLDER, name))]
+    headers = [
+        name
+        for name in unit.host_headers
+        if not any(os.path.exists(os.path.join(folder, name)) for folder in INCLUDE_PATH)
+    ]
     with scratch_folder() as folder:
         for name in headers:
             with contextlib.suppress(OSError):  # one name may be another's folder
@@ -96,8 +100,7 @@ def _linked(unit: Unit, arch: str, alone: Attempt) -> Attempt:
 
 
 def _undefined(attempt: Attempt) -> set[str]:
-    messages = (found.message for found in attempt.diagnostics if found.code == ptx.UNRESOLVED.id)
-    return {bare_name(name[1]) for message in messages if (name := re.search(r"`([^`]+)`", message))}
+    return {bare_name(found.subject or "") for found in attempt.diagnostics if found.code == ptx.UNRESOLVED.id}
 
 
 def _mentions(part: Part, names: set[str]) -> bool:

@@ -9,6 +9,7 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 
+from ptxc.cuda import holds_toolkit_headers
 from ptxc.porting.discovery import repository_of
 from ptxc.porting.findings import Finding, bad_input
 from ptxc.porting.makefile import Makefile
@@ -127,7 +128,9 @@ def parse_flags(command: Sequence[str], folder: str) -> Flags:
     include_dirs = [os.path.normpath(os.path.join(folder, path)) for path in values["I"]]
     beside = [os.path.normpath(os.path.join(folder, path)) for path in values["include"]]
     return Flags(
-        include_dirs=tuple(path for path in dict.fromkeys(include_dirs) if _is_own_folder(path)),
+        include_dirs=tuple(
+            path for path in dict.fromkeys(include_dirs) if os.path.isdir(path) and not holds_toolkit_headers(path)
+        ),
         defines=tuple(defines.values()),
         forced_includes=tuple(
             os.path.abspath(path) if os.path.isfile(path) else name
@@ -139,11 +142,6 @@ def parse_flags(command: Sequence[str], folder: str) -> Flags:
         is_cuda=values["x"][-1:] in (["cu"], ["cuda"]),
         is_hip=any(os.path.basename(word) == "hipcc" for word in words[:2]),
     )
-
-
-def _is_own_folder(path: str) -> bool:
-    """ptxc has its own CUDA headers, and the toolkit's must not stand before them."""
-    return os.path.isdir(path) and not os.path.exists(os.path.join(path, "cuda_runtime_api.h"))
 
 
 def _standard(written: list[str]) -> str:

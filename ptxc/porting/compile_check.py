@@ -19,7 +19,7 @@ _NOT_THE_KERNELS_FAULT = {code.id for code in (inputs.UNREADABLE, inputs.TOO_LAR
 _GIVE_FLAGS = "give the build's flags with `--compile-commands`, `-I` or `-D`"
 
 
-def judge(unit: Unit, arch: str) -> Outcome:
+def check_unit(unit: Unit, arch: str) -> Outcome:
     if unit.container and not unit.container.ptx:
         return _machine_code_only(unit, unit.container)
     attempt = best_attempt(unit, arch)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from functools import cache
 from typing import Literal, NamedTuple
 
-from ptxc.diagnostics import Diagnostic, all_codes
+from ptxc.diagnostics import Diagnostic
+from ptxc.diagnostics.catalog import all_codes
 
 Severity = Literal["error", "warning", "note"]
 SEVERITIES: tuple[Severity, ...] = ("error", "warning", "note")

@@ -12,17 +12,17 @@ _VENDOR_WORDS = re.compile(r"[._-]?(?:rocm|cuda|nvidia|gpu)\d*[._-]?|[._-]", re.
 _KINDS = (*ENVIRONMENT_KINDS, "manifest", "binary")
 
 
-def rocm_twins(scans: list[Scan]) -> dict[str, str]:
+def rocm_variants(scans: list[Scan]) -> dict[str, str]:
     """By the path of each file that has one, the name of its ROCm version."""
     for_rocm = {_family(scan): os.path.basename(scan.path) for scan in scans if _is_for_rocm(scan)}
     others = (scan for scan in scans if scan.kind in _KINDS and not _is_for_rocm(scan))
-    return {scan.path: twin for scan in others if (twin := for_rocm.get(_family(scan)))}
+    return {scan.path: variant for scan in others if (variant := for_rocm.get(_family(scan)))}
 
 
-def excused(finding: Finding, twin: str | None) -> Finding:
-    if twin is None or finding.rule.category == "inputs":
+def excused(finding: Finding, variant: str | None) -> Finding:
+    if variant is None or finding.rule.category == "inputs":
         return finding
-    return finding._replace(severity="note", detail=f"{twin} is its ROCm version", edit=None)
+    return finding._replace(severity="note", detail=f"{variant} is its ROCm version", edit=None)
 
 
 def _is_for_rocm(scan: Scan) -> bool:

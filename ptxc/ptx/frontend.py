@@ -31,13 +31,13 @@ _REFUSED_CALLS = (
 )
 
 
-def translate(sources: Sequence[Source], job: Job) -> Module:
-    """Errors inside a function or a variable are left in the module's problems."""
+def translate(sources: Sequence[Source], kernels: Sequence[str], job: Job) -> Module:
+    """These kernels, or all for none. Errors inside a function or a variable are left in the module's diagnostics."""
     with job.stage("parse"):
         units = [Unit(source) for source in sources]
     with job.stage("lower"):
         module = Module()
-        _Linker(module, units, job).lower_program()
+        _Linker(module, units, job).lower_program(kernels)
     return module
 
 
@@ -100,7 +100,7 @@ class _Linker:
             raise refuse(codes.DUPLICATE, f"`{item.name}` is defined in two files", unit.span(item), help=help)
         self._exports[item.name] = unit, item
 
-    def lower_program(self) -> None:
+    def lower_program(self, names: Sequence[str]) -> None:
         chosen = [
             (unit, item)
             for unit in self._units
@@ -108,7 +108,7 @@ class _Linker:
             if is_definition(item) and (not _is_exported(item) or self._exports[item.name][1] is item)
         ]
         kernels = [(unit, item) for unit, item in chosen if isinstance(item, syntax.Routine) and item.is_kernel]
-        wanted = select_kernels(dict.fromkeys(item.name for _, item in kernels), self._job.options.kernels)
+        wanted = select_kernels(dict.fromkeys(item.name for _, item in kernels), names)
         for unit, kernel in kernels:
             if kernel.name in wanted:
                 self._add_kernel(unit, kernel)
@@ -256,4 +256,5 @@ def _unresolved(item: Named) -> CompileError:
     help = "pass the file that defines it to the same command"
     if item.name.startswith("__nv_"):
         help = "it is one of NVIDIA's libdevice functions, which the producer of this PTX must link in"
-    return refuse(codes.UNRESOLVED, f"`{source_name(item.name)}` is declared but never defined", help=help)
+    name = source_name(item.name)
+    return refuse(codes.UNRESOLVED, f"`{name}` is declared but never defined", help=help, subject=name)

@@ -52,7 +52,7 @@ def _count(token: Token) -> int:
 
 
 def _name(text: str) -> Name:
-    base, _, suffix = text.partition(".")
+    base, _, suffix = str(text).partition(".")
     return Name(base, suffix)
 
 
@@ -65,7 +65,6 @@ def _place(token: Token) -> tuple[int, int]:
 
 
 @functools.lru_cache(maxsize=1 << 14)
-@functools.lru_cache(maxsize=4096)
 def _plain_operand(text: str) -> Operand:
     """An operand or a guard in the PLAIN_INSTRUCTIONS token, which bounds its length."""
     first = text[0]

@@ -24,9 +24,9 @@ class Allocation:
     def __init__(self, device: Device, size: int) -> None:
         if size > (device.info.memory_bytes or _MAX_ALLOCATION):
             raise DeviceError(f"out of memory: {device.id} has no room for {size:,} bytes")
-        with device.guard as backend:
+        with device.backend_lock as backend:
             self.address = backend.allocate(max(size, 1))  # an empty array still has an address of its own
-        self.release = device.guard.release_with(self, functools.partial(backend.free, self.address))
+        self.release = device.backend_lock.release_with(self, functools.partial(backend.free, self.address))
 
 
 class DeviceArray:
@@ -61,7 +61,7 @@ class DeviceArray:
         result = np.empty(self.shape, self.dtype)
         self.device.synchronize()
         if self.nbytes:
-            with self.device.guard as backend:
+            with self.device.backend_lock as backend:
                 backend.read(self.address, flat_bytes(result))
         return result
 
@@ -90,7 +90,7 @@ class DeviceArray:
     def _copy_in(self, source: NDArray[Any], offset: int) -> None:
         self.device.synchronize()  # a driver's copy would not wait for PyTorch's streams
         if source.nbytes:
-            with self.device.guard as backend:
+            with self.device.backend_lock as backend:
                 backend.write(self.address + offset, flat_bytes(source))
 
     def __getitem__(self, rows: slice) -> DeviceArray:

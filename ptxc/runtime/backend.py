@@ -10,7 +10,8 @@ import time
 from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
-Dim3 = tuple[int, int, int]
+from ptxc.targets import Dim3
+
 Handle = Any  # whatever a back end uses for a module, kernel or event; only that back end looks inside
 DEFAULT_STREAM = 0
 

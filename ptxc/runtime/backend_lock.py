@@ -13,8 +13,8 @@ from ptxc.errors import DeviceError
 from ptxc.runtime.backend import Backend
 
 
-class Guard:
-    """`with guard as backend:` around every call that is more than a wait."""
+class BackendLock:
+    """`with lock as backend:` around every call that is more than a wait."""
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend

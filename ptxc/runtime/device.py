@@ -16,7 +16,7 @@ from ptxc.objects.code_object import CodeObject
 from ptxc.objects.contents import Contents
 from ptxc.runtime.array import Allocation, DeviceArray
 from ptxc.runtime.backend import Backend, DeviceInfo
-from ptxc.runtime.backend_lock import Guard
+from ptxc.runtime.backend_lock import BackendLock
 from ptxc.runtime.host_data import array_layout, host_array
 from ptxc.runtime.interop import borrow
 from ptxc.runtime.messages import Messages
@@ -29,7 +29,7 @@ class Device:
 
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
-        self.guard = Guard(backend)
+        self.backend_lock = BackendLock(backend)
         self._unread: dict[Messages, object] = {}  # each with its module, which must stay loaded until it is read
 
     @property
@@ -95,7 +95,7 @@ class Device:
 
     def wait(self, blocking_call: Callable[[], None]) -> None:
         """Make a call that may find a kernel ended or failed, then deliver the kernels' messages."""
-        with self.guard:  # refuses a forked process. The call itself runs outside, so that other threads can go on
+        with self.backend_lock:  # refuses a forked process. The call runs outside, so that other threads can go on
             pass
         try:
             blocking_call()
@@ -117,7 +117,7 @@ class Device:
     def _deliver_messages(self, *, after_failure: bool) -> None:
         if not self._unread:
             return
-        with self.guard as backend:
+        with self.backend_lock as backend:
             unread, self._unread = self._unread, {}
             atexit.unregister(self.synchronize)
             try:

@@ -13,8 +13,8 @@ from typing import Any
 
 from ptxc.errors import UsageError
 from ptxc.objects.contents import KernelInfo
-from ptxc.runtime.backend import DeviceInfo, Dim3
-from ptxc.targets import LARGEST_DYNAMIC_STACK, MAX_BLOCK_THREADS
+from ptxc.runtime.backend import DeviceInfo
+from ptxc.targets import LARGEST_DYNAMIC_STACK, MAX_BLOCK_THREADS, Dim3
 
 Shape = int | Sequence[int]
 _MAX_GRID = (2**31 - 1, 65535, 65535)

@@ -10,8 +10,9 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from ptxc.runtime.backend import Backend, Dim3
+from ptxc.runtime.backend import Backend
 from ptxc.runtime.c_library import FLOAT, POINTER, SIZE, TEXT, UNSIGNED, Signature
+from ptxc.targets import Dim3
 
 # By operation. Each vendor's back end says what its own function for it is called.
 SIGNATURES = {

@@ -34,9 +34,9 @@ class Module:
     def __init__(self, device: Device, image: bytes, contents: Contents) -> None:
         self.device = device
         self.kernels, self.variables = contents
-        with device.guard as backend:
+        with device.backend_lock as backend:
             self.handle = backend.load(image)
-            device.guard.release_with(self, functools.partial(_unload, backend, self.handle))
+            device.backend_lock.release_with(self, functools.partial(_unload, backend, self.handle))
             self.messages = Messages.attach(backend, self.handle, self.variables)
 
     def kernel(self, name: str | None = None) -> Kernel:
@@ -52,7 +52,7 @@ class Kernel(Launchable):
     def __init__(self, module: Module, info: KernelInfo) -> None:
         self.module = module
         self.info = info
-        with module.device.guard as backend:
+        with module.device.backend_lock as backend:
             self._handle = backend.find_kernel(module.handle, info.symbol)
 
     def launch(
@@ -72,7 +72,7 @@ class Kernel(Launchable):
         arguments = pack_arguments(self.info, staging.args, device, queue)
 
         def start() -> None:
-            with device.guard as backend:
+            with device.backend_lock as backend:
                 if self.module.messages:
                     device.expect_messages(self.module.messages, self.module)
                 backend.launch(self._handle, *geometry, arguments, queue)
@@ -92,7 +92,7 @@ class Variable(DeviceArray):
     """A module's variable. PTX does not keep its type, so it is an array of bytes."""
 
     def __init__(self, module: Module, info: VariableInfo) -> None:
-        with module.device.guard as backend:
+        with module.device.backend_lock as backend:
             address, size = backend.find_variable(module.handle, info.symbol)
         super().__init__(module.device, address, (size,), np.dtype(np.uint8), module)
         self.info = info

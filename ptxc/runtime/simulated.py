@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ptxc.errors import DeviceError, UsageError
-from ptxc.runtime.backend import DeviceInfo, Dim3, SynchronousBackend
+from ptxc.runtime.backend import DeviceInfo, SynchronousBackend
 from ptxc.runtime.device import Device
 from ptxc.sim import races
 from ptxc.sim.caches.levels import hierarchy
@@ -19,7 +19,7 @@ from ptxc.sim.profile import Profile
 from ptxc.sim.scheduler import Scheduler
 from ptxc.sim.waves import Clock, Waves
 from ptxc.support import forks
-from ptxc.targets import find_target
+from ptxc.targets import Dim3, find_target
 from ptxc.version import __version__
 
 CHECKS = ("races", "alignment")

@@ -19,9 +19,9 @@ class Stream:
 
     def __init__(self, device: Device) -> None:
         self.device = device
-        with device.guard as backend:
+        with device.backend_lock as backend:
             self.handle = backend.create_stream()
-        device.guard.release_with(self, functools.partial(backend.destroy_stream, self.handle))
+        device.backend_lock.release_with(self, functools.partial(backend.destroy_stream, self.handle))
 
     def synchronize(self) -> None:
         self.device.wait(lambda: self.device.backend.synchronize_stream(self.handle))
@@ -37,9 +37,9 @@ class Event:
 
     def __init__(self, device: Device, stream: int) -> None:
         self.device = device
-        with device.guard as backend:
+        with device.backend_lock as backend:
             self._handle = backend.record_event(stream)
-        device.guard.release_with(self, functools.partial(backend.destroy_event, self._handle))
+        device.backend_lock.release_with(self, functools.partial(backend.destroy_event, self._handle))
 
     def synchronize(self) -> None:
         self.device.wait(lambda: self.device.backend.synchronize_event(self._handle))
@@ -49,11 +49,11 @@ class Event:
         _check_event(start, self.device)
         start.synchronize()
         self.synchronize()
-        with self.device.guard as backend:
+        with self.device.backend_lock as backend:
             return backend.elapsed_milliseconds(start._handle, self._handle)
 
     def precede(self, stream: int) -> None:
-        with self.device.guard as backend:
+        with self.device.backend_lock as backend:
             backend.wait_for_event(stream, self._handle)
 
 

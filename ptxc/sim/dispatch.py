@@ -8,12 +8,12 @@ import struct
 import numpy as np
 
 from ptxc.errors import DeviceError
-from ptxc.runtime.backend import Dim3
 from ptxc.sim.arrays import Array
 from ptxc.sim.isa.addressing import SCRATCH_BUFFER, SCRATCH_BUFFER_PER_LANE_BIT
 from ptxc.sim.loader import Kernel
 from ptxc.sim.memory import PRIVATE_APERTURE, SHARED_APERTURE, GlobalMemory
 from ptxc.sim.waves import EXEC, TTMP, Waves, select
+from ptxc.targets import Dim3
 
 _PACKET = struct.Struct("<HH3H2x3IIIQQ16x")
 _KERNEL_DISPATCH = 2

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Literal, NamedTuple
 
 from ptxc.errors import DeviceError
-from ptxc.runtime.backend import Dim3
+from ptxc.targets import Dim3
 
 FaultKind = Literal[
     "out-of-bounds", "misaligned", "trap", "deadlock", "runaway", "race", "missing-wait", "stale-read", "unsupported"

@@ -22,7 +22,7 @@ def select_kernels(kernels: Mapping[str, str | None], wanted: Sequence[str]) -> 
         symbols = find_symbol(name, names)
         if len(symbols) != 1:
             problem = f"`{name}` fits {len(symbols)} kernels" if symbols else f"there is no kernel named `{name}`"
-            raise refuse(inputs.NO_SUCH_KERNEL, problem, help=_choices(symbols or list(names), names))
+            raise refuse(inputs.NO_SUCH_KERNEL, problem, help=_choices(symbols or list(names), names), subject=name)
         chosen.add(symbols[0])
     return chosen
 

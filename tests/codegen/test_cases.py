@@ -53,7 +53,7 @@ HELPERS = {
 def assembly(text, path, arch):
     inputs = Inputs()
     inputs.add(text, path.name)
-    listing = api.translate(inputs, api.new_job(arch, {}), "asm").hsaco.decode()
+    listing = api.translate(inputs, api.new_job(arch, {}), "asm").text.decode()
     return [line.partition(";")[0].strip() for line in listing.splitlines()]
 
 

@@ -329,7 +329,7 @@ def test_the_command_shows_and_removes_what_is_ours_and_nothing_else(no_compiler
         return json.loads(capsys.readouterr().out)
 
     monkeypatch.setenv("PTXC_CACHE_DIR", os.path.abspath("cache"))
-    monkeypatch.setattr("ptxc.grammar._HERE", os.path.abspath("grammar"))
+    monkeypatch.setattr("ptxc.support.derived._HERE", os.path.abspath("grammar"))
     assert report("clear")["removed"]["compiled"] == {"files": 0, "bytes": 0}
     build(1), build(2)
     foreign = [Path("cache", folder, "mine.txt") for folder in ("", "compiled", "headers", "derived")]

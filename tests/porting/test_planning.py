@@ -96,6 +96,7 @@ def test_flags_from_compile_commands(plan, tmp_path):
         "inc/a.h": "",
         "pre.h": "",
         "toolkit/cuda_runtime_api.h": "",
+        "toolkit/driver_types.h": "",
         "build/more.rsp": "-I../inc",
     }
     unit = plan({**files, "build/compile_commands.json": json.dumps(entries)}, defines=("N=8",))["k.cpp"]

@@ -2,7 +2,7 @@ import pytest
 from support.ptx import HEADER, kernel, launch, refusals
 
 import ptxc
-from ptxc.diagnostics import all_codes
+from ptxc.diagnostics.catalog import all_codes
 
 TEXTURE = "tex.1d.v4.u32.s32 {%r0, %r1, %r2, %r3}, [%d0, {%t}];"
 

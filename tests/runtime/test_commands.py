@@ -189,7 +189,7 @@ class TestDoctor:
 
     def test_a_wrong_result_fails_the_self_test(self, ptxc_command, monkeypatch):
         monkeypatch.setattr("ptxc.runtime.simulated.SimBackend.launch", lambda *arguments: None)
-        monkeypatch.setattr("ptxc.cli.doctor.survey_tools", list)
+        monkeypatch.setattr("ptxc.cli.doctor.check_tools", list)
         status, output, _ = ptxc_command("doctor --self-test")
         assert (status, "results are wrong" in output) == (1, True)
 

@@ -33,7 +33,7 @@ def test_a_module_lives_as_long_as_its_kernel():
 def test_a_release_during_a_call_waits_for_its_end():
     device = ptxc.Device(NoteTaker())
     array = device.empty(8, np.uint8)
-    with device.guard:
+    with device.backend_lock:
         del array
         assert device.backend.freed == []
     assert len(device.backend.freed) == 1

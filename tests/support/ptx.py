@@ -47,7 +47,7 @@ def run(text, words=range(64), arch="gfx1200", **options):
 def emitted(text, emit, arch="gfx1200", lang="ptx", **options):
     inputs = Inputs(lang)
     inputs.add(text, "test.ptx" if lang == "ptx" else "test.cu")
-    return api.translate(inputs, api.new_job(arch, options), emit).hsaco.decode()
+    return api.translate(inputs, api.new_job(arch, options), emit).text.decode()
 
 
 def refusals(text, arch="gfx1200", **options):

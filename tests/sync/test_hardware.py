@@ -90,7 +90,12 @@ def test_both_checks_accept(name, arch, frontend, level):
     ("name", "archs", "kind", "reason"),
     [
         # On gfx908 LLVM drains every counter at a barrier, so it loses no wait there.
-        ("loop_barrier", [*ARCHS[:4], *ARCHS[5:]], "missing-wait", "a barrier is reached while a write to shared memory"),
+        (
+            "loop_barrier",
+            [*ARCHS[:4], *ARCHS[5:]],
+            "missing-wait",
+            "a barrier is reached while a write to shared memory",
+        ),
         ("loop_fence", ARCHS[:3], "missing-wait", "a fence is passed while a write to global memory"),
         ("unlock", ["gfx942", "gfx950"], "missing-wait", "while a write-back of the L2 cache"),
         ("restrict_sync", ARCHS[:3], "stale-read", "the scalar cache"),

@@ -10,8 +10,6 @@ import contextlib
 import sys
 from collections.abc import Iterator
 
-from ptxc.cuda.builtin.parse.tokens import Token
-from ptxc.cuda.builtin.sema.types import Array, FunctionType, Pointer, Reference, Type
 from ptxc.diagnostics import Span
 from ptxc.diagnostics.catalog import inputs
 from ptxc.errors import CompileError, refuse
@@ -27,18 +25,6 @@ _EXTRA_FRAMES = 4000
 def exceeded(message: str, span: Span | None) -> CompileError:
     advice = "look for a recursion that doubles at each step, or use `--frontend clang`"
     return refuse(inputs.TOO_LARGE, message, span, help=advice)
-
-
-def check_size(type: FunctionType, token: Token) -> None:
-    """It can double with each declaration, or grow with each instance, and types are compared part by part."""
-    parts: list[tuple[Type, int]] = [(type, 0)]
-    for part, depth in parts:
-        if len(parts) > MOST_TYPE_PARTS or depth > DEEPEST_TYPE:
-            raise exceeded("this function's type has grown too large", token.span)
-        if isinstance(part, FunctionType):
-            parts += [(inner, depth + 1) for inner in (part.result, *part.parameters)]
-        elif isinstance(part, Pointer | Reference | Array):
-            parts.append((part.element if isinstance(part, Array) else part.to, depth + 1))
 
 
 @contextlib.contextmanager

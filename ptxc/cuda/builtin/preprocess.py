@@ -18,16 +18,18 @@ from ptxc.cuda.builtin.refusal import outside
 from ptxc.cuda.clang.compiler import LANGUAGE, run_clang, user_path
 from ptxc.cuda.own_headers import BUILTIN_FOLDER, HEADER_FOLDERS, header_stamps
 from ptxc.diagnostics import Source, Span
+from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import CompileError
-from ptxc.grammar import remembered
 from ptxc.job import Job
 from ptxc.options import Options
+from ptxc.support.derived import derived
+from ptxc.support.source_text import read_quietly
 
 _ARGUMENTS = (
     *("-E", *LANGUAGE, "-D__PTXC_BUILTIN__", "-isystem", BUILTIN_FOLDER),
     *("-ivfsoverlay", os.path.join(BUILTIN_FOLDER, "host_headers.yaml"), "-include", "ptxc/implicit_macros.h"),
 )
-_FULL_CXX = "beyond the built-in subset"  # what ptxc/full_cxx.h says
+_FULL_CXX = "full_cxx.h"  # the header that stops the built-in front end
 _COMMON_HEADERS = (
     *("cuda.h", "cuda_runtime.h", "cuda_fp16.h", "cuda_bf16.h"),
     *("math.h", "cmath", "stdio.h", "cstdio", "stdint.h", "cstdint", "float.h", "cfloat"),
@@ -60,7 +62,7 @@ def preprocess(source: Source, job: Job) -> Preprocessed:
         else:
             job.time_left()
             path = user_path(name, source)
-            page = Page(text, files.setdefault(path, Source(path)), line)
+            page = Page(text, files.setdefault(path, Source(path, read_quietly)), line)
             _check_expansion(page)
             tokens += tokenize(text, page)
     return Preprocessed(tokens, "".join(bundled))
@@ -80,7 +82,7 @@ def _run(source: Source, job: Job) -> str:
         return run_clang(_ARGUMENTS, source, job)
     except CompileError as error:
         first = error.diagnostics[0]
-        if _FULL_CXX not in first.message:
+        if first.code != cuda.INVALID_SOURCE.id or os.path.basename(first.subject or "") != _FULL_CXX:
             raise
         refusal = outside("this header, which is written with classes").diagnostic()
         place = {field: getattr(first, field) for field in ("file", "line", "column", "excerpt", "marked")}
@@ -125,7 +127,7 @@ def _without_clang(source: Source, job: Job) -> Preprocessed | None:
     headers = _plain_includes(tokens, text)
     if headers is None or _DYNAMIC_MACRO.search(text):
         return None
-    bundled, macros = _remembered_headers(headers, library_options(options))
+    bundled, macros = _derived_headers(headers, library_options(options))
     if not macros.isdisjoint([token.text for token in tokens]):
         return None
     return Preprocessed(tokens, bundled)
@@ -149,8 +151,8 @@ def _plain_includes(tokens: list[Token], text: str) -> tuple[str, ...] | None:
 
 
 @functools.lru_cache(maxsize=64)
-def _remembered_headers(headers: tuple[str, ...], options: Options) -> tuple[str, frozenset[str]]:
+def _derived_headers(headers: tuple[str, ...], options: Options) -> tuple[str, frozenset[str]]:
     key = f"{headers} {options} {header_stamps()}"
-    stored = remembered("cuda-includes", key, lambda: marshal.dumps(expand_headers(headers, options)))
+    stored = derived("cuda-includes", key, lambda: marshal.dumps(expand_headers(headers, options)))
     expansion: tuple[str, frozenset[str]] = marshal.loads(stored)
     return expansion

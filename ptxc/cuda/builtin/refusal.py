@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ptxc.diagnostics import Code, Diagnostic, all_codes
+from ptxc.diagnostics import Code, Diagnostic
+from ptxc.diagnostics.catalog import all_codes, inputs
 from ptxc.diagnostics.catalog import cuda_subset as codes
-from ptxc.diagnostics.catalog import inputs
 
 if TYPE_CHECKING:
     from ptxc.cuda.builtin.parse.tokens import Token

@@ -33,7 +33,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def translate(source: Source, job: Job) -> Module:
-    """Errors that concern only some kernels are left in the module's problems."""
+    """Errors that concern only some kernels are left in the module's diagnostics."""
     with job.stage("preprocess"):
         preprocessed = preprocess(source, job)
     with job.stage("cuda"), _library_in_use, limits.deeper_stack():

@@ -9,8 +9,8 @@ import os
 import re
 from collections.abc import Sequence
 
-from ptxc.cuda import INCLUDE_FOLDER
-from ptxc.cuda.clang.expansion_limits import Guard
+from ptxc.cuda import INCLUDE_PATH, holds_toolkit_headers
+from ptxc.cuda.clang.expansion_limits import ExpansionMonitor
 from ptxc.cuda.clang.included_files import IncludedFiles
 from ptxc.cuda.clang.messages import DamagedHeader, crash_error, out_of_memory, parse_messages, user_path
 from ptxc.cuda.clang.process import Input, execute, memory_limit
@@ -21,7 +21,7 @@ from ptxc.options import Options
 from ptxc.support import processes
 from ptxc.support.source_text import encode
 
-__all__ = ["INCLUDE_FOLDER", "LANGUAGE", "run_clang", "user_path"]
+__all__ = ["LANGUAGE", "run_clang", "user_path"]
 
 PTX_VERSION = ("-target-feature", "+ptx88")
 # Host code is read as it would be on x86-64 Linux, whatever the machine, so that a source means one thing everywhere.
@@ -51,14 +51,14 @@ def run_clang(arguments: Sequence[str], source: Source, job: Job) -> str:
         output, included = os.path.join(scratch, "output"), IncludedFiles(given.folder, scratch)
         while True:
             reading = [*command, *included.copy_arguments]
-            guard = Guard(reading, given, source, job, compiles=action != "-E")
+            monitor = ExpansionMonitor(reading, given, source, job, compiles=action != "-E")
             whole = [*reading, action, *included.list_arguments, "-o", output, "-"]
-            outcome = execute(whole, given, job, guard.limit, guard.must_stop)
+            outcome = execute(whole, given, job, monitor.limit, monitor.must_stop)
             if not included.take_lists(outcome.messages):
                 break
         job.dependencies += included.paths
         if outcome.was_stopped:
-            raise guard.error()
+            raise monitor.error()
         if "-include-pch" in arguments and (outcome.status not in (0, 1) or _ABOUT_HEADER.search(outcome.messages)):
             raise DamagedHeader(outcome.messages)
         if outcome.status:
@@ -84,7 +84,7 @@ def fixed_arguments(options: Options) -> list[str]:
     return [
         *_COMMON,
         f"-std={options.std.replace('c++', 'gnu++')}",
-        *("-isystem", INCLUDE_FOLDER),
+        *(word for folder in INCLUDE_PATH for word in ("-isystem", folder)),
         *("-D__PTXC__", "-D__CUDACC__", "-U__CUDA_ARCH__"),
         *(f"-D__CUDA_ARCH__={options.cuda_arch}", f"-D__CUDA_ARCH_LIST__={options.cuda_arch}"),
         *(["-D__PTXC_FAST_MATH__"] if options.fast_math else []),
@@ -94,7 +94,7 @@ def fixed_arguments(options: Options) -> list[str]:
 def _user_arguments(job: Job) -> list[str]:
     arguments = [f"-D{definition}" for definition in job.options.defines if definition]
     for folder in map(os.path.abspath, job.options.include_dirs):
-        if os.path.exists(os.path.join(folder, "crt", "host_defines.h")):
+        if holds_toolkit_headers(folder):
             job.log.append(f"ignored -I {folder}: it holds a CUDA toolkit's headers, which only nvcc can read")
         else:
             arguments += ["-idirafter" if folder in _SYSTEM_FOLDERS else "-I", folder]

@@ -33,7 +33,7 @@ _INSTANCE = re.compile(
 )
 
 
-class Guard:
+class ExpansionMonitor:
     """Watches one run of clang. `arguments` are its own, without those that choose an action or an output."""
 
     def __init__(self, arguments: Sequence[str], given: Input, source: Source, job: Job, *, compiles: bool) -> None:

@@ -12,7 +12,7 @@ from ptxc.cuda import INCLUDE_FOLDER
 from ptxc.diagnostics import Code, Diagnostic, Source, Span
 from ptxc.diagnostics.catalog import cuda, ptx
 from ptxc.errors import CompileError, Error, InternalError, refuse
-from ptxc.support.source_text import encode
+from ptxc.support.source_text import encode, read_quietly
 from ptxc.support.toolchain import zig_folder
 
 USE_NVCC = "with a CUDA toolkit installed, use `--frontend nvcc`"
@@ -140,8 +140,22 @@ def _diagnostic(message: Message, source: Source) -> Diagnostic:
     notes = [_note(note, at, source) for note, at in message.notes] if code is cuda.INVALID_SOURCE else []
     if len(notes) > _MAX_NOTES:
         notes[_MAX_NOTES - 1 :] = notes[-1:]
-    diagnostic = Diagnostic.at(code, text, place and span_of(place, source), help=help_text, notes=tuple(notes))
+    diagnostic = Diagnostic.at(
+        code,
+        text,
+        place and span_of(place, source),
+        help=help_text,
+        notes=tuple(notes),
+        subject=_header_at_fault(message),
+    )
     return diagnostic if place else diagnostic._replace(file=source.name)
+
+
+def _header_at_fault(message: Message) -> str | None:
+    """The one that is missing, or else the path of ours that the error is in."""
+    if missing := _MISSING.match(message.text):
+        return missing[1]
+    return message.place.file if message.place and is_bundled(message.place.file) else None
 
 
 def _note(text: str, place: Place | None, source: Source) -> str:
@@ -152,7 +166,7 @@ def _note(text: str, place: Place | None, source: Source) -> str:
 
 def span_of(place: Place, source: Source) -> Span:
     path = user_path(place.file, source)
-    file = source if path == source.name else Source(path)
+    file = source if path == source.name else Source(path, read_quietly)
     before = encode(file.line(place.line) or "")[: place.column - 1]  # clang counts bytes
     column = place.column - (len(before) - len(before.decode(errors="surrogateescape")))
     return Span(file, place.line, column, place.length)

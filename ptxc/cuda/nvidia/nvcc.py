@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ptxc.cuda.clang.compiler import line_directive, read_output, source_folder
 from ptxc.cuda.clang.included_files import prerequisites
-from ptxc.cuda.clang.messages import out_of_memory, parse_messages
+from ptxc.cuda.clang.messages import USE_NVCC, out_of_memory, parse_messages
 from ptxc.cuda.clang.process import memory_limit
 from ptxc.cuda.nvidia import nvrtc
 from ptxc.diagnostics import Diagnostic, Source
@@ -36,7 +36,6 @@ _NVIDIA_ERROR = re.compile(r"^(.+?)\((\d+)\): (?:catastrophic )?error(?: #[\w-]+
 _NO_FILE = re.compile(
     r'error: (?:(\S+): No such file or directory|(?:cannot|could not) open source file "(.+?)".*)$', re.MULTILINE
 )
-_NOT_OURS = re.compile(r"(`.+`) is not among ptxc's headers")
 _HOST_CALL = re.compile(r'error: calling a __host__ function\("(.+?)(?:\(.*?)?"\) from .*')
 _HOST_ECHO = re.compile(r'^.*error: identifier ".*" is undefined in device code$', re.MULTILINE)
 
@@ -101,13 +100,11 @@ class NvidiaCompiler(NamedTuple):
 
     def _reworded(self, found: Diagnostic) -> Diagnostic:
         """ptxc's own headers play no part here, and `--frontend nvcc` is no advice."""
-        if "nvcc" not in (found.help or ""):
-            return found
-        if missing := _NOT_OURS.fullmatch(found.message):
+        if found.code in (cuda.MISSING_INCLUDE.id, cuda.LIBRARY_NOT_PROVIDED.id) and found.subject:
             help_text = f"it is not among the headers of {self.description}: name its folder with -I"
-            message = f"cannot find the included file {missing[1]}"
+            message = f"cannot find the included file `{found.subject}`"
             return found._replace(code=cuda.MISSING_INCLUDE.id, message=message, help=help_text, unsupported=False)
-        return found._replace(help=None)
+        return found._replace(help=None) if found.help == USE_NVCC else found
 
 
 def find_compiler(*, relocatable: bool = False) -> NvidiaCompiler:

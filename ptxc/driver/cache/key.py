@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 
-import ptxc
+import ptxc.version
 from ptxc.cuda.own_headers import HEADER_FOLDERS, header_stamps
 from ptxc.driver.cache.digest import digest
 from ptxc.driver.cache.search import NVCC_SETTINGS
@@ -17,7 +17,7 @@ from ptxc.driver.inputs import Inputs
 from ptxc.options import Options
 from ptxc.support.stamps import Stamp, stamp, stamps_below
 
-_PACKAGE = os.path.dirname(os.path.abspath(ptxc.__file__))
+_PACKAGE = os.path.dirname(os.path.abspath(ptxc.version.__file__))
 _NO_PART_IN_COMPILING = {
     os.path.join(_PACKAGE, name) for name in ("cli", "conformance", "porting", "reports", "runtime", "sim")
 }

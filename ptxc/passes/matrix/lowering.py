@@ -9,9 +9,9 @@ from ptxc.diagnostics import Code, Diagnostic
 from ptxc.diagnostics.catalog import matrix as codes
 from ptxc.ir import F16, F32, F64, I32, VOID, Block, Builder, Const, Function, Inst, Type, Value, ops
 from ptxc.ir.analysis.flow import Flow
+from ptxc.ir.edit import remove_dead_code
 from ptxc.ir.ops import Product
 from ptxc.ir.types import vector
-from ptxc.passes.dead_code import remove_dead_code
 from ptxc.passes.lanes import Lanes
 from ptxc.passes.matrix.accumulators import keep_resident
 from ptxc.passes.matrix.convergence import Convergence, WarpConvergence

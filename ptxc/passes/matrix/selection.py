@@ -13,9 +13,8 @@ import math
 from ptxc.diagnostics import Diagnostic
 from ptxc.ir import Block, Builder, Function, ops
 from ptxc.ir.analysis.flow import Flow
-from ptxc.ir.edit import clone_blocks, remove_unreachable
+from ptxc.ir.edit import clone_blocks, remove_dead_code, remove_unreachable
 from ptxc.options import Options
-from ptxc.passes.dead_code import remove_dead_code
 from ptxc.passes.matrix.convergence import Convergence
 from ptxc.passes.matrix.lowering import lower_function
 from ptxc.passes.matrix.pieces import rejoin_operands

@@ -7,9 +7,10 @@ import os
 from typing import Any
 
 from ptxc.errors import DeviceError, NoDeviceError
-from ptxc.runtime.backend import DeviceInfo, Dim3
+from ptxc.runtime.backend import DeviceInfo
 from ptxc.runtime.c_library import INT, POINTER, SIZE, TEXT, UNSIGNED, CLibrary, Signature
 from ptxc.runtime.gpu_backend import GpuBackend, LoadedModule, signatures_by_function
+from ptxc.targets import Dim3
 
 _LIBRARY_SETTING = "PTXC_CUDA_LIBRARY"
 _LIBRARY, _MANAGEMENT_LIBRARY = ("nvcuda.dll", "nvml.dll") if os.name == "nt" else ("libcuda.so.1", "libnvidia-ml.so.1")

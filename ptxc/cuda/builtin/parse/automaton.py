@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 import ptxc.grammar
 from ptxc.cuda.builtin.parse.tokens import Token
 from ptxc.cuda.builtin.parse.tree_builder import Children, TreeBuilder
-from ptxc.grammar import remembered
+from ptxc.support.derived import derived
 
 if TYPE_CHECKING:
     from lark.grammar import Rule
@@ -61,7 +61,7 @@ class Tables:
     def __init__(self) -> None:
         with open(os.path.join(os.path.dirname(ptxc.grammar.__file__), "cuda.lark"), encoding="utf-8") as file:
             grammar = file.read()
-        stored = remembered("cuda", f"{_TABLES_VERSION} {grammar}", functools.partial(_made_by_lark, grammar))
+        stored = derived("cuda", f"{_TABLES_VERSION} {grammar}", functools.partial(_made_by_lark, grammar))
         self.states: list[dict[str, int]]
         self.start: int
         self.end: int

@@ -16,8 +16,8 @@ from ptxc.cuda.builtin.sema.entities import Coordinates
 from ptxc.cuda.builtin.sema.scopes import END, Entity, NameKind, Namespace, Pending, Scope
 from ptxc.cuda.builtin.sema.unit import Unit
 from ptxc.cuda.own_headers import header_stamps
-from ptxc.grammar import remembered
 from ptxc.options import Options
+from ptxc.support.derived import derived
 
 _INDEX_VERSION = 1
 _COORDINATES = {
@@ -46,7 +46,7 @@ def _implicit_index(options: Options) -> _Index:
     def build() -> bytes:
         return marshal.dumps(_index(expand_headers(("ptxc/library.h",), options)[0], 0))
 
-    index: _Index = marshal.loads(remembered("cuda-library", f"{_INDEX_VERSION} {options} {header_stamps()}", build))
+    index: _Index = marshal.loads(derived("cuda-library", f"{_INDEX_VERSION} {options} {header_stamps()}", build))
     return index
 
 

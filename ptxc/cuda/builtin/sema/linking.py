@@ -51,7 +51,7 @@ class Linker:
                     self._complete_variable(symbol, use)
             except Refusal as refusal:
                 self.report(symbol, refusal, use)
-        self.module.problems += [found for found in self._unit.remarks.problems if found[0] in self._linked]
+        self.module.diagnostics += [found for found in self._unit.remarks.diagnostics if found[0] in self._linked]
         return self.module
 
     def _register(self, symbol: ir.Function | ir.Global, name: str) -> ir.Symbol:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from ptxc.cuda.builtin import limits
 from ptxc.cuda.builtin.parse import syntax
+from ptxc.cuda.builtin.parse.tokens import Token
 from ptxc.cuda.builtin.refusal import Refusal, ill_formed, outside
 from ptxc.cuda.builtin.sema import constants, expressions, records
 from ptxc.cuda.builtin.sema.context import Context
@@ -144,7 +145,7 @@ def _function(cx: Context, result: Type, signature: syntax.Signature) -> Functio
     if isinstance(result, Array | FunctionType):
         raise ill_formed(f"a function cannot return `{spelled(result)}`", signature.token)
     made = FunctionType(result, tuple(type for type, _ in parameters), signature.is_variadic)
-    limits.check_size(made, signature.token)
+    _check_size(made, signature.token)
     return made
 
 
@@ -191,3 +192,15 @@ def alignment(cx: Context, attributes: Iterable[syntax.Attribute]) -> int:
             raise ill_formed(f"an alignment is a power of two up to {_LARGEST_ALIGNMENT}, not {asked}", attribute.token)
         align = max(align, asked)
     return align
+
+
+def _check_size(type: FunctionType, token: Token) -> None:
+    """It can double with each declaration, or grow with each instance, and types are compared part by part."""
+    parts: list[tuple[Type, int]] = [(type, 0)]
+    for part, depth in parts:
+        if len(parts) > limits.MOST_TYPE_PARTS or depth > limits.DEEPEST_TYPE:
+            raise limits.exceeded("this function's type has grown too large", token.span)
+        if isinstance(part, FunctionType):
+            parts += [(inner, depth + 1) for inner in (part.result, *part.parameters)]
+        elif isinstance(part, Pointer | Reference | Array):
+            parts.append((part.element if isinstance(part, Array) else part.to, depth + 1))

@@ -31,7 +31,7 @@ class Unit:
         self.kernels: dict[Function | Template, None] = {}
         # Also those of the library's templates that name a type of this unit, which the library must not keep.
         self.instances: dict[tuple[Template, tuple[TemplateArgument, ...]], Function] = {}
-        self.remarks = ir.Module()  # only for its problems: the notes and warnings about `asm`
+        self.remarks = ir.Module()  # only for its diagnostics: the notes and warnings about `asm`
         self.latest: Token | None = None  # where the work is, should it pass a limit
         self._repeats = 0
 

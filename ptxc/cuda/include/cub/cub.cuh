@@ -7,7 +7,7 @@
 #include "block/block_reduce.cuh"
 #include "block/block_scan.cuh"
 #include "block/block_store.cuh"
-#include "device/device_reduce.cuh"
+#include <cub/device/device_reduce.cuh>
 #include "warp/warp_exchange.cuh"
 #include "warp/warp_reduce.cuh"
 #include "warp/warp_scan.cuh"

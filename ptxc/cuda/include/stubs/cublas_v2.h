@@ -1,8 +1,8 @@
 // cuBLAS, in name only: host code is checked and never compiled, and this lets the kernels beside it compile.
 #pragma once
 
-#include "cuComplex.h"
-#include "cuda_bf16.h"
+#include "../cuComplex.h"
+#include "../cuda_bf16.h"
 
 #ifndef __PTXC_BUILTIN__
 

@@ -1,7 +1,7 @@
 // cuFFT, in name only: host code is checked and never compiled, and this lets the kernels beside it compile.
 #pragma once
 
-#include "cuComplex.h"
+#include "../cuComplex.h"
 
 #ifndef __PTXC_BUILTIN__
 

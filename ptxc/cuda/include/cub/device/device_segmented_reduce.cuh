@@ -1,3 +1,0 @@
-#pragma once
-
-#include "../../ptxc/host/cub_device.h"

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "../../ptxc/cub_device.h"
