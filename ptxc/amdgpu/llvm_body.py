@@ -86,6 +86,9 @@ class BodyWriter:
         return f"{inst.op.name} {self._all_typed(inst.args)}"
 
     def _cast(self, inst: Inst) -> str:
+        if inst.op is ops.PTRTOINT and inst.type.bits > inst.args[0].type.bits:
+            narrow = self._step(inst, f"ptrtoint {self._typed(inst.args[0])} to i32")
+            return f"sext i32 {narrow} to {type_text(inst.type)}"
         name = "addrspacecast" if inst.op is ops.CAST_SPACE else inst.op.name
         return f"{name} {self._typed(inst.args[0])} to {type_text(inst.type)}"
 

@@ -82,6 +82,9 @@ def generate(text: str, facts: dict[str, Any], level: int, output: str, without:
     with _parsed(f'target datalayout = "{machine.target_data}"\n{text}') as module:
         _optimise(module, machine, level)
         optimised = str(module)
+        if level and workarounds.narrow_pointers.has_widening(optimised):
+            _optimise(module, machine, 1, unroll=False)  # llvmlite cannot infer address spaces alone
+            optimised = str(module)
         edited: str = workarounds.edited(optimised, target, without)
         if output == "llvm":
             return edited.encode()
@@ -109,10 +112,11 @@ def _set_for_good(option: str) -> None:
     _lasting_options.add(option)
 
 
-def _optimise(module: Any, machine: Any, level: int) -> None:
+def _optimise(module: Any, machine: Any, level: int, *, unroll: bool = True) -> None:
     llvm = _llvm()
     with llvm.create_pipeline_tuning_options(speed_level=level) as tuning:
         tuning.loop_vectorization = tuning.loop_interleaving = False
+        tuning.loop_unrolling = unroll
         tuning.slp_vectorization = level > 1
         with llvm.create_pass_builder(machine, tuning) as builder, builder.getModulePassManager() as passes:
             passes.run(module, builder)

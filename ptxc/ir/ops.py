@@ -140,7 +140,7 @@ SKIP_IF_IDLE = Op("skip_if_idle", "-> void", Effect.WRITES)
 CLOBBER = Op("clobber", "-> void", _MEMORY)  # no instruction, but LLVM takes it to write all memory
 
 INTTOPTR = Op("inttoptr", "int -> ptr")
-PTRTOINT = Op("ptrtoint", "ptr -> int")
+PTRTOINT = Op("ptrtoint", "ptr -> int")  # a shared or local address is signed: one before the first array is negative
 PTRADD = Op("ptradd", "T int -> T", attrs=str)  # in bytes; the attribute is None or "inbounds"
 CAST_SPACE = Op("cast_space", "ptr -> ptr")  # to or from generic space
 IN_SPACE = Op("in_space", "ptr -> i1", attrs=str)  # whether a generic pointer is "GLOBAL", "SHARED"...

@@ -12,12 +12,12 @@ from functools import partial
 
 from ptxc.ir import I8, I32, I64, Builder, Const, Function, Inst, Module, Space, Type, Value, ops
 from ptxc.ir.analysis.cfg import reachable
+from ptxc.ir.analysis.local_addresses import CHOICES, COPIES, STEPS, LocalVariable, accessed_value, local_variables
 from ptxc.ir.edit import remove_dead_code
 from ptxc.ir.ops import Access
 from ptxc.ir.rewrite import rewrite
 from ptxc.ir.types import integer, pointer, vector
 from ptxc.options import Options
-from ptxc.passes.local_addresses import CHOICES, COPIES, STEPS, LocalVariable, accessed_value, local_variables
 from ptxc.passes.parameter_copies import ARGUMENTS_ALIGNMENT, place_of_original
 from ptxc.targets import MAX_BLOCK_THREADS, Target
 

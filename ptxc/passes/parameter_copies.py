@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ptxc.ir import Const, Function, Inst, Space, Value, ops
-from ptxc.passes.local_addresses import LocalVariable
+from ptxc.ir.analysis.local_addresses import LocalVariable
 
 ARGUMENTS_ALIGNMENT = 16
 _DEEPEST = 6

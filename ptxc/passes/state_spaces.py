@@ -11,6 +11,7 @@ from ptxc.options import Options
 from ptxc.targets import Target
 
 _WINDOWS = {"SHARED": "amdgcn.is.shared", "LOCAL": "amdgcn.is.private"}
+_BEFORE_ARRAYS = 1 << 30  # a pointer that stands before the first array lies below the window
 
 
 def run(module: Module, target: Target, options: Options) -> None:
@@ -23,7 +24,7 @@ def run(module: Module, target: Target, options: Options) -> None:
 
 def _in_space(b: Builder, module: Module, address: Value, space: str) -> Value:
     if space in _WINDOWS:
-        return b.intrinsic(_WINDOWS[space], I1, address)
+        return b.intrinsic(_WINDOWS[space], I1, b.ptradd(address, _BEFORE_ARRAYS))
     if space == "PARAM":
         kernel = b.function
         size = kernel.parameter_offsets()[-1] + kernel.parameters[-1].size if kernel.parameters else 0

@@ -104,19 +104,17 @@ def test_waiting_for_another_block_is_left_alone(arch):
     ("test", "threads"), [("ne.u32 %p1, %t, 0", 1), ("gt.u32 %p1, %t, 1", 2), ("eq.u32 %p1, %t, 0", 63)]
 )
 def test_a_lock_for_one_thread_of_each_block_is_left_alone(test, threads, arch):
-    code = compiled(
-        kernel(f"setp.{test}; @%p1 bra done; {TAKE} {SECTION} add.u32 %x, %x, 100; {GIVE} done:", LOCK), arch
-    )
+    code = compiled(kernel(f"setp.{test}; @%p1 ret; {TAKE} {SECTION} add.u32 %x, %x, 100; {GIVE}", LOCK), arch)
     assert is_scheduled(code) == (threads > 1)
     assert sorted(words_after(code, 64))[-threads:] == list(range(100, 100 + threads))
 
 
 @pytest.mark.parametrize(("warps", "limit"), [(1, "ne.u32 %p1, %r4, 0"), (2, "gt.u32 %p1, %r4, 1")])
 def test_a_lock_for_one_warp_of_a_wave_is_left_alone(warps, limit):
-    body = f"""shr.u32 %r4, %t, 5; and.b32 %r5, %t, 31; setp.eq.u32 %p2, %r5, 0; setp.{limit}; @%p1 bra done;
+    body = f"""shr.u32 %r4, %t, 5; and.b32 %r5, %t, 31; setp.eq.u32 %p2, %r5, 0; setp.{limit}; @%p1 ret;
         wait: mov.u32 %r0, 1; @%p2 atom.global.exch.b32 %r0, [lock], 1; setp.eq.u32 %p0, %r0, 0;
         vote.sync.any.pred %p0, %p0, -1; @!%p0 bra wait; membar.gl; {SECTION} add.u32 %x, %x, 100; membar.gl;
-        @%p2 atom.global.exch.b32 %r0, [lock], 0; done:"""
+        @%p2 atom.global.exch.b32 %r0, [lock], 0;"""
     code = compiled(kernel(body, LOCK), "gfx942")
     assert is_scheduled(code) == (warps > 1)
     assert sorted(words_after(code, 96))[-32 * warps :: 32] == list(range(100, 100 + warps))
@@ -144,8 +142,8 @@ NOT_WAITS = {
         setp.ne.u32 %p0, %r0, %r1; @%p0 bra again; st.volatile.global.u32 [lock], 1;""",
     "counting to a limit in memory": """mov.u32 %r0, %t; again: st.volatile.global.u32 [lock], %r0;
         add.u32 %r0, %r0, 64; ld.volatile.global.u32 %r1, [total]; setp.lt.u32 %p0, %r0, %r1; @%p0 bra again;""",
-    "work from a counter": """again: atom.global.add.u32 %r0, [total], 1; st.volatile.u32 [%own], %r0;
-        setp.lt.u32 %p0, %r0, 1000; @%p0 bra again;""",
+    "work from a counter": """again: atom.global.add.u32 %r0, [total], 1; st.volatile.global.u32 [lock], %r0;
+        setp.lt.u32 %p0, %r0, 1000; @%p0 bra again; ret;""",
     "a search that records what it finds": """again: setp.lt.u32 %p0, %x, 100; @%p0 bra deeper;
         sub.u32 %x, %x, 7; atom.global.exch.b32 %r0, [total], %x; setp.eq.u32 %p0, %r0, 0; @%p0 bra next;
         st.global.u32 [lock], %r0; bra next; deeper: shr.u32 %x, %x, 1;

@@ -18,9 +18,11 @@ from . import (
     cycles,
     dots,
     dpp,
+    far_pointers,
     folds,
     frame_addresses,
     merges,
+    narrow_pointers,
     sign_bytes,
     stacks,
     traps,
@@ -47,6 +49,8 @@ def _in_each_function(edit: _Edit) -> _Edit:
 
 # Those that look at the shape of the control flow come after those that change it.
 EDITS: dict[str, _Edit] = {
+    "narrow_pointers": narrow_pointers.sign_addresses,
+    "far_pointers": far_pointers.hide_marked,
     "carries": _in_each_function(carries.hide_sums),
     "conditions": _in_each_function(conditions.separate_branch_conditions),
     "dot_intrinsics": _in_each_function(dots.allow_intrinsics),

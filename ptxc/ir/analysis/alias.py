@@ -1,4 +1,4 @@
-"""Which objects a pointer may point into."""
+"""Which objects a pointer may point into, once `ptxc.passes.pointers` has hidden the sums that may leave theirs."""
 
 from __future__ import annotations
 
@@ -17,10 +17,15 @@ class Origin(NamedTuple):
     objects: frozenset[Value] | None  # None if they are not known
 
     def may_overlap(self, other: Origin) -> bool:
-        """Two kernel parameters count as two objects. A plain store through one is no way to signal on the other."""
         if Space.GENERIC not in (self.space, other.space) and self.space is not other.space:
             return False
-        return self.objects is None or other.objects is None or not self.objects.isdisjoint(other.objects)
+        if self.objects is None or other.objects is None or not self.objects.isdisjoint(other.objects):
+            return True
+        # A kernel's parameter may point into the buffer of another, or into a variable.
+        return any(
+            any(isinstance(each, Argument) for each in one) and any(each.type.bits == 64 for each in another)
+            for one, another in ((self.objects, other.objects), (other.objects, self.objects))
+        )
 
 
 def origin(address: Value, function: Function) -> Origin:
@@ -28,7 +33,8 @@ def origin(address: Value, function: Function) -> Origin:
     trail = reachable([address], lambda value: _sources(value) if next(steps, None) is not None else ())
     ends = [value for value in trail if not (sources := _sources(value)) or any(s not in trail for s in sources)]
     spaces = {_space(end, function) for end in ends}
-    if None in spaces:
+    # A number of one space that is used in another, as a parameter may be in shared space, can point anywhere there.
+    if None in spaces or (address.type.bits == 32 and spaces != {address.type.space}):
         return Origin(address.type.space, None)
     space = spaces.pop() if len(spaces) == 1 and address.type.space is Space.GENERIC else None
     dynamic = any(getattr(end, "size", None) == 0 for end in ends)  # all arrays of dynamic shared memory are one

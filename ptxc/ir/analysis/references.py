@@ -31,6 +31,16 @@ class References:
     def reaching(self, symbols: Iterable[Symbol]) -> dict[Symbol, None]:
         return reachable(symbols, self._users.__getitem__)
 
+    def sharing_code(self, functions: Iterable[Function], concerned: Iterable[Function]) -> list[Function]:
+        """These functions, and all that must agree with them on how the `concerned` ones are compiled."""
+        leading_there = self.reaching(concerned)
+
+        def neighbours(function: Function) -> Iterable[Function]:
+            near = (*self.uses[function], *self._users[function])
+            return (other for other in near if isinstance(other, Function) and other in leading_there)
+
+        return list(reachable(functions, neighbours))
+
     def _scan(self, function: Function) -> None:
         used = self.uses[function] = {}
         calls_indirectly = False

@@ -100,7 +100,7 @@ def stepped(cx: Context, address: Value, element: Type, index: Operand, *, backw
     offset = count if size == 1 and not backward else cx.b.mul(count, -size if backward else size, "nsw")
     if isinstance(offset, Const) and not offset.bits:
         return address
-    return cx.build(ops.PTRADD, address.type, [address, offset], "inbounds")
+    return cx.build(ops.PTRADD, address.type, [address, offset])
 
 
 def common_pointer(left: Operand, right: Operand) -> Type | None:

@@ -54,7 +54,7 @@ def generic(cx: Context, address: Value) -> Value:
 def moved(cx: Context, address: Value, offset: int) -> Value:
     if not offset:
         return address
-    return cx.build(ops.PTRADD, address.type, [address, Const(integer(address.type.bits), offset)], "inbounds")
+    return cx.build(ops.PTRADD, address.type, [address, Const(integer(address.type.bits), offset)])
 
 
 def dereferenced(address: Value, type: Pointer | Reference) -> Operand:

@@ -1,8 +1,7 @@
 """Pointer recovery: PTX's integer address arithmetic becomes pointer arithmetic, in the right state space.
 
 LLVM keeps no local array in registers, infers no address space and tells no two accesses apart through `inttoptr`.
-`ptxc.passes.provenance` says which operand of each sum is the address. Wherever that is in doubt the conversion stays,
-which is always right.
+`provenance` says which operand of each sum is the address. Wherever that is in doubt the conversion stays.
 """
 
 from __future__ import annotations
@@ -14,14 +13,13 @@ from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.ir import Const, Function, Inst, Module, Space, Type, Value, ops
 from ptxc.ir.ops import Op
 from ptxc.ir.types import pointer
-from ptxc.options import Options
-from ptxc.passes.provenance import Provenance, Role
-from ptxc.targets import Target
+from ptxc.passes.pointers.provenance import Provenance, Role
 
+_LARGEST_SENTINEL = 1 << 24  # null, `(T *)-1` and their kin are no addresses
 _RESIZES = (ops.ZEXT, ops.SEXT, ops.TRUNC)
 
 
-def run(module: Module, target: Target, options: Options) -> None:
+def recover_pointers(module: Module) -> None:
     for function in module.functions:
         if conversions := [inst for inst in function.insts() if inst.op is ops.INTTOPTR]:
             _Recovery(module, function, conversions).recover()
@@ -55,6 +53,8 @@ class _Recovery:
 
     def _rebuild(self, value: Value, space: Space, use: Inst) -> Value:
         type, role = pointer(space), self._provenance.role(value)
+        if space is Space.GENERIC and isinstance(value, Const) and abs(value.signed) < _LARGEST_SENTINEL:
+            return Const(type, value.signed)
         home = Space.GLOBAL if role is Role.FROM_HOST and space is Space.GENERIC else role
         if isinstance(home, Space) and home is not space:
             if type.bits == pointer(home).bits == value.type.bits == 64:  # such spaces share their addresses

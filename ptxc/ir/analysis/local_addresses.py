@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ptxc.ir import Const, Function, Inst, Value, ops
 from ptxc.ir.edit import users_of
 
-COPIES = frozenset((ops.PTRTOINT, ops.INTTOPTR, ops.CAST_SPACE, ops.ZEXT, ops.TRUNC))
+COPIES = frozenset((ops.PTRTOINT, ops.INTTOPTR, ops.CAST_SPACE, ops.ZEXT, ops.SEXT, ops.TRUNC))
 STEPS = frozenset((ops.PTRADD, ops.ADD, ops.SUB, ops.OR))
 CHOICES = frozenset((ops.PHI, ops.SELECT))
 

@@ -1,7 +1,7 @@
 """Which integers are addresses, and of what.
 
-LLVM takes `base + offset` to stay within the base's object. So a pointer counts as the base of a sum only if no other
-address flows into the offset: compilers do write `a + (b - a)`.
+LLVM takes `base + offset` to stay within the base's object. `far_sums` has hidden the sums that may not, so what
+is left to find here is which operand is the base.
 """
 
 from __future__ import annotations
@@ -25,6 +25,7 @@ class Role(enum.Enum):
 _SCALING = frozenset((ops.MUL, ops.SHL, ops.ZEXT, ops.SEXT, ops.SPECIAL))
 _GROWING, _SHRINKING = (ops.MUL, ops.SHL), (ops.LSHR, ops.ASHR, ops.UDIV, ops.SDIV)
 _NARROWING_SHIFT = 24
+_SMALLEST_TAG = 1 << 40  # no offset within an object
 _RESIZES = frozenset((ops.ZEXT, ops.SEXT, ops.TRUNC))
 _NARROW_SPACES = (Space.SHARED, Space.LOCAL, Space.CONST)  # PTX may hold their addresses in 32 bits
 _ALIGNED_SPACES = (Space.LOCAL, Space.GENERIC)
@@ -66,6 +67,8 @@ class Provenance:
         """The position of the operand that this instruction moves by an offset, if it does that."""
         op = inst.op
         if op is not ops.ADD and op is not ops.SUB and op is not ops.OR:
+            return None
+        if any(isinstance(arg, Const) and abs(arg.signed) >= _SMALLEST_TAG for arg in inst.args):
             return None
         left, right = self.role(inst.args[0]), self.role(inst.args[1])
         if op is ops.OR:
