@@ -191,6 +191,11 @@ __PTXC_INLINE coalesced_group tiled_partition(const thread_group &parent, unsign
     return coalesced_group(lanes, first / size, (parent.size() + size - 1) / size);
 }
 
+__PTXC_INLINE coalesced_group tiled_partition(const coalesced_group &parent, unsigned size) {
+    coalesced_group tile = tiled_partition(static_cast<const thread_group &>(parent), size);
+    return parent.size() <= size ? parent : tile;  // a group that is not divided keeps its place in its own parent
+}
+
 template <class Group, class Label> __PTXC_INLINE coalesced_group labeled_partition(const Group &group, Label label) {
     unsigned peers;
     if constexpr (sizeof(Label) > 4) peers = __match_any_sync(group.__mask(), (unsigned long long)label);

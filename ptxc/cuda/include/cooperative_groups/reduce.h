@@ -7,15 +7,36 @@
 
 namespace cooperative_groups {
 
+namespace __ptxc {
+
+template <class Value, class Operation> __PTXC_INLINE Value butterfly(Value value, Operation operation, unsigned mask, int size) {
+#pragma unroll
+    for (int distance = size / 2; distance; distance /= 2) {
+        auto exchange = [&](unsigned word) __PTXC_LAMBDA { return __shfl_xor_sync(mask, word, distance, size); };
+        value = operation(value, __ptxc_shuffle_words(value, exchange));
+    }
+    return value;
+}
+
+}  // namespace __ptxc
+
+// An absent lane counts as 0, but not in the cases that NVIDIA's GPUs reduce in one instruction.
 template <unsigned Size, class Value, class Operation>
 __PTXC_INLINE Value reduce(const thread_block_tile<Size> &tile, Value value, Operation operation) {
-#pragma unroll
-    for (unsigned distance = Size / 2; distance; distance /= 2) value = operation(value, tile.shfl_xor(value, distance));
-    return value;
+    if constexpr (Size >= 16 && __is_integral(Value) && sizeof(Value) <= 4) {
+        if (__is_same(Operation, plus<Value>)) return __reduce_add_sync(tile.__mask(), +value);
+        if (__is_same(Operation, less<Value>)) return __reduce_min_sync(tile.__mask(), +value);
+        if (__is_same(Operation, greater<Value>)) return __reduce_max_sync(tile.__mask(), +value);
+        if (__is_same(Operation, bit_and<Value>)) return __reduce_and_sync(tile.__mask(), (unsigned)value);
+        if (__is_same(Operation, bit_or<Value>)) return __reduce_or_sync(tile.__mask(), (unsigned)value);
+        if (__is_same(Operation, bit_xor<Value>)) return __reduce_xor_sync(tile.__mask(), (unsigned)value);
+    }
+    return __ptxc::butterfly(value, operation, tile.__mask(), Size);
 }
 
 template <class Value, class Operation>
 __PTXC_INLINE Value reduce(const coalesced_group &group, Value value, Operation operation) {
+    if (group.size() == 32) return __ptxc::butterfly(value, operation, 0xffffffffu, 32);
     return group.shfl(inclusive_scan(group, value, operation), group.size() - 1);
 }
 

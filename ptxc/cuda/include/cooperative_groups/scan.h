@@ -12,7 +12,7 @@ __PTXC_INLINE Value inclusive_scan(const Group &group, Value value, Operation op
 #pragma unroll
     for (unsigned distance = 1; distance < 32 && distance < group.size(); distance *= 2) {
         Value earlier = group.shfl_up(value, distance);
-        if (distance <= group.thread_rank()) value = operation(earlier, value);
+        if (distance <= group.thread_rank()) value = operation(value, earlier);  // in NVIDIA's order
     }
     return value;
 }

@@ -46,6 +46,12 @@ template <class Value, int Threads = 32, int = 0> class WarpScan {
         ExclusiveScan(value, result, initial, operation, total);
     }
 
+    // With nothing to start from, the first lane's result is of no use.
+    template <class Operation> __PTXC_METHOD void ExclusiveScan(Value value, Value &result, Operation operation) {
+        InclusiveScan(value, value, operation);
+        result = __ptxc::from_below(value, 1, Warp::mask(), Warp::width);
+    }
+
     template <class... Total> __PTXC_METHOD void InclusiveSum(Value value, Value &result, Total &...total) {
         InclusiveScan(value, result, Sum(), total...);
     }
