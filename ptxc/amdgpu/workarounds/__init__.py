@@ -26,6 +26,7 @@ from . import (
     sign_bytes,
     stacks,
     traps,
+    undefined_elements,
     waits,
 )
 from .blocks import functions_of
@@ -59,6 +60,7 @@ EDITS: dict[str, _Edit] = {
     "frame_addresses": _in_each_function(frame_addresses.hide_chosen_addresses),
     "sign_bytes": _in_each_function(sign_bytes.hide_signs),
     "thread_masks": _in_each_function(folds.hide_masked_thread_indices),
+    "undefined_elements": _in_each_function(undefined_elements.define_elements),
     "unequal_floats": _in_each_function(folds.hide_unequal_floats),
     "vector_ors": _in_each_function(folds.hide_vector_ors),
     "zero_differences": _in_each_function(folds.hide_differences_from_zero),
