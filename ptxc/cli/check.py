@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from ptxc.cli.common import architectures
-from ptxc.errors import NoDeviceError, UsageError
+from ptxc.errors import Error, NoDeviceError, UsageError
 from ptxc.job import default_jobs
 from ptxc.options import checked_options
 from ptxc.support.outputs import STANDARD_STREAM, Kind, Outputs, check_writable, is_standard_output, write_output
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 _FORMATS = ("text", "json", "markdown", "sarif", "html")
 _FORMAT_OF_SUFFIX = {".txt": "text", ".json": "json", ".md": "markdown", ".sarif": "sarif", ".html": "html"}
+_STACK_BYTES = 16 * 2**20  # of the thread that listens to each worker; the system counts it, used or not
 _FAILING = {"error": ("error",), "warning": ("error", "warning"), "never": ()}
 _DEFAULT_ARCHES = ("gfx1200", "gfx942")  # one for each wave size
 
@@ -101,6 +102,7 @@ def command(
     from ptxc.porting.patch import PATCH
     from ptxc.porting.units import Flags
     from ptxc.reports.progress import progress_bar
+    from ptxc.support.processes import own_memory_limited
 
     _check_inputs(paths, packages)
     destinations = Outputs([*paths, *filter(None, [compile_commands])])
@@ -126,8 +128,11 @@ def command(
         memory_bytes=max_memory * 2**20,
     )
     checked_options(settings.arches[0], {"include_dirs": include_dirs, "defines": defines})
-    with progress_bar("Checking") as show:
-        report = assess(paths, packages, settings, show)
+    try:
+        with progress_bar("Checking") as show, own_memory_limited(settings.memory_bytes + settings.jobs * _STACK_BYTES):
+            report = assess(paths, packages, settings, show)
+    except MemoryError:
+        raise Error(f"this needs more than {max_memory} MiB: raise `--max-memory`, or check fewer files") from None
     destinations.protect(report.patchable)
     for path, file_format in files.items():
         write_output(path, click.unstyle(_render(report, file_format, verbose)).encode())

@@ -18,6 +18,7 @@ from functools import partial
 from typing import IO
 
 from ptxc.porting.findings import Finding, bad_input
+from ptxc.porting.workers import Call, Failure, call_here
 
 MAX_MEMBERS = 200_000
 MAX_UNPACKED_BYTES = 16 * 2**30
@@ -47,7 +48,8 @@ def is_archive(path: str) -> bool:
 
 
 class Unpacker:
-    def __init__(self, scratch: str) -> None:
+    def __init__(self, scratch: str, call: Call = call_here) -> None:
+        self._call = call
         self._scratch = scratch
         self._names: list[str] = []
         self._folder = re.compile(re.escape(os.path.join(scratch, "archive")) + r"(\d+)")
@@ -61,15 +63,22 @@ class Unpacker:
         folder = os.path.join(self._scratch, f"archive{len(self._names)}")
         self._names.append(self.name_of(path))
         os.mkdir(folder)
-        problems: list[str] = []
-        try:
-            _unpack(path, folder, problems)
-        except _DAMAGE as error:
-            problems.append(f"cannot be read as an archive: {getattr(error, 'strerror', None) or error}")
+        problems = self._call(partial(_problems_of_unpacking, path, folder))
+        if isinstance(problems, Failure):
+            return folder, [bad_input(path, *problems)]
         if not problems:
             return folder, []
         more = f" (and {len(problems) - 1} more problems)" if len(problems) > 1 else ""
         return folder, [bad_input(path, problems[0] + more, "download it again, or unpack it and check the folder")]
+
+
+def _problems_of_unpacking(path: str, folder: str) -> list[str]:
+    problems: list[str] = []
+    try:
+        _unpack(path, folder, problems)
+    except _DAMAGE as error:
+        problems.append(f"cannot be read as an archive: {getattr(error, 'strerror', None) or error}")
+    return problems
 
 
 def _unpack(path: str, folder: str, problems: list[str]) -> None:

@@ -38,21 +38,21 @@ class Settings(NamedTuple):
 
 def assess(paths: Sequence[str], packages: Sequence[str], settings: Settings, show: ShowProgress) -> Report:
     with scratch_folder() as scratch:
-        unpacker = Unpacker(scratch)
-        found = Discovery(unpacker, exclude=settings.exclude, everything=settings.everything)
-        for path in paths:
-            found.add_path(path)
-        for name in packages:
-            found.add_package(name)
         pool = Pool(settings.jobs, timeout=settings.timeout, memory_bytes=settings.memory_bytes, scratch=scratch)
         with closing(pool):
+            unpacker = Unpacker(scratch, pool.call)
+            found = Discovery(unpacker, exclude=settings.exclude, everything=settings.everything, call=pool.call)
+            for path in paths:
+                found.add_path(path)
+            for name in packages:
+                found.add_package(name)
 
             def show_file(done: int, total: int, name: str) -> None:
                 show(done, total, unpacker.name_of(name))
 
             scans = _read_files(sorted(found.files), pool, settings, show_file)
-            build = BuildFlags(settings.compile_commands)
-            plan = Planner(scans, found.files, build, settings.flags).plan()
+            build = BuildFlags(settings.compile_commands, pool.call)
+            plan = Planner(scans, found.files, build, settings.flags, pool.call).plan()
             variants = rocm_variants(scans)
             kernels, kernel_findings = _compile_units(plan.units, variants, pool, settings, show_file)
     _leave_out_hip(scans, plan.hip_files)

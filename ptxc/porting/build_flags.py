@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
+import functools
 import glob
 import json
 import os
 import re
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from ptxc.cuda import holds_toolkit_headers
-from ptxc.porting.discovery import repository_of
 from ptxc.porting.findings import Finding, bad_input
+from ptxc.porting.ignores import repository_of
 from ptxc.porting.makefile import Makefile
 from ptxc.porting.units import Flags
-from ptxc.support.source_text import read_quietly
+from ptxc.porting.workers import MAX_GENERATED_BYTES, Call, Failure, call_here, read_text
 
+_Result = TypeVar("_Result")
 _DATABASE = "compile_commands.json"
 _BUILD_FOLDERS = ("", "build*", "build*/*", "cmake-build-*", "out", "out/build/*")
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
@@ -34,12 +37,19 @@ _MEANING = {
 _FOR_OTHER_TOOLS = ("-Xptxas", "-Xlinker", "-Xnvlink", "-Xfatbin", "-Xcudafe", "-o")
 
 
+class _Command(NamedTuple):
+    words: Sequence[str] | str
+    folder: str  # where it runs
+    database: str
+
+
 class BuildFlags:
-    def __init__(self, database: str | None) -> None:
+    def __init__(self, database: str | None, call: Call = call_here) -> None:
         self.findings: list[Finding] = []
-        self._commands: dict[str, tuple[Sequence[str] | str, str]] = {}  # each with the folder that it runs in
+        self._commands: dict[str, _Command] = {}
         self._searched: set[str] = set()
-        self._makefiles: dict[str, Makefile | None] = {}
+        self._call = call
+        self._failed: set[str] = set()
         if database:
             self._read_database(os.path.join(database, _DATABASE) if os.path.isdir(database) else database)
 
@@ -47,13 +57,21 @@ class BuildFlags:
         folders = list(_folders_above(path, root))
         for folder in folders:
             self._search(folder)
-        if entry := self._commands.get(os.path.realpath(path)):
-            command, folder = entry
-            return parse_flags(_split(command) if isinstance(command, str) else command, folder)
-        for folder in folders:
-            if (makefile := self._makefile(folder)) and (command := makefile.command_for(path)):
-                return parse_flags(_split(command), folder)
+        if command := self._commands.get(os.path.realpath(path)):
+            return self._read(command.database, functools.partial(_flags_of, command)) or Flags()
+        for makefile in filter(None, map(_makefile_in, folders)):
+            if flags := self._read(makefile, functools.partial(_flags_from_makefile, makefile, path)):
+                return flags
         return Flags()
+
+    def _read(self, path: str, task: Callable[[], _Result]) -> _Result | None:
+        """A build file that passes a limit costs one finding, and is not asked again."""
+        result = None if path in self._failed else self._call(task)
+        if isinstance(result, Failure):
+            self._failed.add(path)
+            self.findings.append(bad_input(path, *result))
+            return None
+        return result
 
     def _search(self, folder: str) -> None:
         """Build folders are searched even though git ignores them."""
@@ -67,21 +85,42 @@ class BuildFlags:
         if path in self._searched:
             return
         self._searched.add(path)
-        try:
-            entries = json.loads(read_quietly(path))
-            for entry in entries:
-                folder = os.path.join(os.path.dirname(path), entry["directory"])
-                command = [str(word) for word in entry["arguments"]] if "arguments" in entry else str(entry["command"])
-                self._commands.setdefault(os.path.realpath(os.path.join(folder, entry["file"])), (command, folder))
-        except (ValueError, TypeError, KeyError, RecursionError) as error:
-            reason = f"an entry has no {error}" if isinstance(error, KeyError) else error
-            self.findings.append(bad_input(path, f"is not a compilation database: {reason}", "generate it again"))
+        commands, findings = self._read(path, functools.partial(_commands_in, path)) or ({}, [])
+        self._commands = commands | self._commands
+        self.findings += findings
 
-    def _makefile(self, folder: str) -> Makefile | None:
-        if folder not in self._makefiles:
-            paths = (os.path.normpath(os.path.join(folder, name)) for name in _MAKEFILES)
-            self._makefiles[folder] = next((Makefile(path) for path in paths if os.path.isfile(path)), None)
-        return self._makefiles[folder]
+
+def _commands_in(database: str) -> tuple[dict[str, _Command], list[Finding]]:
+    """By the real path of each source."""
+    commands: dict[str, _Command] = {}
+    try:
+        for entry in json.loads(read_text(database, MAX_GENERATED_BYTES)):
+            folder = os.path.join(os.path.dirname(database), entry["directory"])
+            words = [str(word) for word in entry["arguments"]] if "arguments" in entry else str(entry["command"])
+            source = os.path.realpath(os.path.join(folder, entry["file"]))
+            commands.setdefault(source, _Command(words, folder, database))
+    except (ValueError, TypeError, KeyError, RecursionError) as error:
+        reason = f"an entry has no {error}" if isinstance(error, KeyError) else error
+        return commands, [bad_input(database, f"is not a compilation database: {reason}", "generate it again")]
+    return commands, []
+
+
+def _flags_of(command: _Command) -> Flags:
+    return parse_flags(_split(command.words) if isinstance(command.words, str) else command.words, command.folder)
+
+
+def _makefile_in(folder: str) -> str | None:
+    return next(filter(os.path.isfile, (os.path.normpath(os.path.join(folder, name)) for name in _MAKEFILES)), None)
+
+
+def _flags_from_makefile(makefile: str, source: str) -> Flags | None:
+    command = _parsed_makefile(makefile, os.stat(makefile).st_mtime_ns).command_for(source)
+    return parse_flags(_split(command), os.path.dirname(makefile) or os.curdir) if command else None
+
+
+@functools.lru_cache(maxsize=16)
+def _parsed_makefile(path: str, version: int) -> Makefile:
+    return Makefile(path)
 
 
 def _folders_above(path: str, root: str) -> Iterator[str]:
@@ -105,7 +144,7 @@ def _with_option_files(words: Sequence[str], folder: str) -> Iterator[str]:
     """CMake puts nvcc's include folders in a file of their own."""
     for previous, word in zip(["", *words], words, strict=False):
         if previous in ("--options-file", "-optf") or word.startswith(("@", "--options-file=")):
-            yield from _split(read_quietly(os.path.join(folder, word.removeprefix("--options-file=").lstrip("@"))))
+            yield from _split(read_text(os.path.join(folder, word.removeprefix("--options-file=").lstrip("@"))))
         elif previous not in _FOR_OTHER_TOOLS:
             yield word
 

@@ -8,15 +8,13 @@ import os
 import re
 import stat
 from collections.abc import Sequence
-from typing import NamedTuple
-
-from pathspec import GitIgnoreSpec
 
 from ptxc.errors import UsageError
 from ptxc.porting.archives import Unpacker, is_archive
 from ptxc.porting.examine import kind_of
 from ptxc.porting.findings import Finding, Skipped, bad_input, unreadable
-from ptxc.support.source_text import read_quietly
+from ptxc.porting.ignores import Ignores, patterns
+from ptxc.porting.workers import Call, call_here
 
 _NEVER_SOURCE = {".git", ".hg", ".svn", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis"}
 _VENDORED = re.compile(
@@ -34,20 +32,18 @@ _LIBRARY_COPY = "a copy of NVIDIA's headers"
 _ARCHIVE_DEPTH = 2  # wheels in a zip file
 
 
-class _Ignores(NamedTuple):
-    folder: str  # absolute
-    patterns: GitIgnoreSpec
-
-
 class Discovery:
-    def __init__(self, unpacker: Unpacker, *, exclude: Sequence[str] = (), everything: bool = False) -> None:
+    def __init__(
+        self, unpacker: Unpacker, *, exclude: Sequence[str] = (), everything: bool = False, call: Call = call_here
+    ) -> None:
         self.files: dict[str, str] = {}  # each with the folder that was asked for, or else its own
         self.named: set[str] = set()
         self.installed: set[str] = set()  # the files of installed packages, which no patch may change
         self.findings: list[Finding] = []
         self.skipped: list[Skipped] = []
         self._unpacker = unpacker
-        self._exclude = _patterns(exclude)
+        self._exclude = patterns(exclude)
+        self._ignores = Ignores(call, self.findings)
         self._everything = everything
         self._seen: set[tuple[int, int]] = set()
 
@@ -85,8 +81,8 @@ class Discovery:
 
     def _walk(self, root: str, depth: int) -> None:
         """Links come last, so that a file is known by its own name where it has one."""
-        pending = [(root, () if depth else _outer_ignores(root))]
-        links: list[tuple[str, tuple[_Ignores, ...]]] = []
+        pending = [(root, () if depth or self._everything else self._ignores.above(root))]
+        links: list[tuple[str, tuple[str, ...]]] = []
         while pending or links:
             path, ignores = pending.pop() if pending else links.pop(0)
             if not os.path.isdir(path):
@@ -94,9 +90,11 @@ class Discovery:
             elif path != root and os.path.islink(path):
                 self._note_folder_link(path, root)
             elif self._is_new(path):
-                ignores = ignores if depth else (*ignores, *_ignores_in(path))
-                for child in self._children(path):
-                    if reason := self._reason_to_skip(child, root, ignores, in_archive=depth > 0):
+                ignores = ignores if depth or self._everything else (*ignores, *self._ignores.within(path))
+                children = self._children(path)
+                ignored = self._ignores.among(children, ignores)
+                for child in children:
+                    if reason := self._reason_to_skip(child, root, is_ignored=child in ignored, in_archive=depth > 0):
                         self.skipped.append(Skipped(child, reason))
                     else:
                         (links if os.path.islink(child) else pending).append((child, ignores))
@@ -109,7 +107,7 @@ class Discovery:
             return []
         return [os.path.normpath(os.path.join(folder, name)) for name in names]
 
-    def _reason_to_skip(self, path: str, root: str, ignores: Sequence[_Ignores], *, in_archive: bool) -> str | None:
+    def _reason_to_skip(self, path: str, root: str, *, is_ignored: bool, in_archive: bool) -> str | None:
         is_folder = os.path.isdir(path)
         if self._exclude.match_file(os.path.relpath(path, root) + "/" * is_folder):
             return "excluded"
@@ -123,7 +121,7 @@ class Discovery:
             return "a virtual environment"
         if is_folder and _VENDORED.fullmatch(os.path.basename(path)):
             return "vendored"
-        return "ignored by git" if _is_ignored(path, is_folder, ignores) else None
+        return "ignored by git" if is_ignored else None
 
     def _note_folder_link(self, path: str, root: str) -> None:
         target = os.path.realpath(path)
@@ -176,48 +174,3 @@ def _is_library_copy(folder: str) -> bool:
 
 def _is_within(path: str, folder: str) -> bool:
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
-
-
-def _patterns(lines: Sequence[str]) -> GitIgnoreSpec:
-    """Like git, passes over a pattern that makes no sense."""
-    valid = []
-    for line in lines:
-        try:
-            GitIgnoreSpec.from_lines([line])
-        except (ValueError, re.error):
-            continue
-        valid.append(line)
-    return GitIgnoreSpec.from_lines(valid)
-
-
-def _ignores_in(folder: str) -> list[_Ignores]:
-    text = read_quietly(os.path.join(folder, ".gitignore"))
-    return [_Ignores(os.path.abspath(folder), _patterns(text.splitlines()))] if text else []
-
-
-def repository_of(folder: str) -> str | None:
-    """The top of the git work tree that holds this folder."""
-    folder = os.path.abspath(folder)
-    while not os.path.exists(os.path.join(folder, ".git")):
-        if folder == os.path.dirname(folder):
-            return None
-        folder = os.path.dirname(folder)
-    return folder
-
-
-def _outer_ignores(root: str) -> tuple[_Ignores, ...]:
-    """The rules from above the root, unless they ignore the root itself: then it was asked for in spite of them."""
-    top, folder = repository_of(root), os.path.abspath(root)
-    ignores: list[_Ignores] = []
-    while top and folder != top:
-        folder = os.path.dirname(folder)
-        ignores[:0] = _ignores_in(folder)
-    return () if _is_ignored(root, True, ignores) else tuple(ignores)
-
-
-def _is_ignored(path: str, is_folder: bool, ignores: Sequence[_Ignores]) -> bool:
-    for folder, patterns in reversed(ignores):  # the nearest file that has an opinion decides
-        verdict = patterns.check_file(os.path.relpath(path, folder) + "/" * is_folder).include
-        if verdict is not None:
-            return verdict
-    return False

@@ -16,11 +16,10 @@ from ptxc.porting.python_source import scan_python
 from ptxc.porting.scan import Scan, Text
 from ptxc.porting.scripts import scan_script
 from ptxc.porting.units import Declared, Part, Unit
+from ptxc.porting.workers import MAX_GENERATED_BYTES, MAX_TEXT_BYTES, too_large
 from ptxc.support.source_text import decode
 
 HEAD_BYTES = 4096
-MAX_TEXT_BYTES = 32 * 2**20
-MAX_PTX_BYTES = 256 * 2**20
 
 # Matched against the end of the path, whatever its case. The first that fits decides.
 _KINDS = {
@@ -80,9 +79,8 @@ def examine(path: str, arches: tuple[str, ...]) -> Scan:
                 if not fatbin.is_binary(head):
                     return Scan(path, kind, [bad_input(path, "is not the binary that its name says", "build it again")])
                 return scan_binary(path)
-            if size > (limit := MAX_PTX_BYTES if kind == "ptx" else MAX_TEXT_BYTES):
-                message = f"is larger than {limit >> 20} MiB, the limit for a file of this kind"
-                return Scan(path, kind, [bad_input(path, message, "split it, or `--exclude` it")])
+            if size > (limit := MAX_GENERATED_BYTES if kind == "ptx" else MAX_TEXT_BYTES):
+                return Scan(path, kind, [bad_input(path, *too_large(limit))])
             text = decode(head + file.read(limit), path)
     except OSError as error:
         return Scan(path, "unreadable", [unreadable(path, error)])

@@ -9,7 +9,7 @@ import os
 import re
 from typing import NamedTuple
 
-from ptxc.support.source_text import read_quietly
+from ptxc.porting.workers import read_text
 
 _ASSIGNMENT = re.compile(r"(?:(?:export|override)\s+)*([\w.-]+)\s*(::?=|\?=|\+=|=)\s*(.*)")
 _CONDITIONAL = re.compile(r"(else\s+)?(ifeq|ifneq|ifdef|ifndef)\b\s*(.*)")
@@ -89,13 +89,22 @@ class Makefile:
             self._variables[name] = self._expand(value) if ":" in operator else value[:_MAX_LENGTH]
 
     def _expand(self, text: str) -> str:
+        room = 0
+
+        def value(reference: re.Match[str]) -> str:
+            nonlocal room
+            found = self._variables.get(reference[1] or reference[2], "")[:room]
+            room -= len(found)
+            return found
+
         for _ in range(_MAX_NESTING):
-            text, count = _REFERENCE.subn(lambda match: self._variables.get(match[1] or match[2], ""), text)
-            if not count or len(text) > _MAX_LENGTH:
+            room = _MAX_LENGTH
+            text, count = _REFERENCE.subn(value, text)
+            if not count or not room:
                 break
         return text[:_MAX_LENGTH]
 
 
 def _lines(path: str) -> list[str]:
     """Last first, with continued lines joined."""
-    return re.sub(r"\\\n\s*", " ", read_quietly(path)).split("\n")[::-1]
+    return re.sub(r"\\\n\s*", " ", read_text(path)).split("\n")[::-1]

@@ -12,8 +12,8 @@ import re
 from typing import NamedTuple
 
 from ptxc.diagnostics.render import printable
-from ptxc.porting.discovery import repository_of
 from ptxc.porting.findings import NVIDIA_IMAGE, Finding
+from ptxc.porting.ignores import repository_of
 from ptxc.porting.report import Report
 from ptxc.support.outputs import Kind
 

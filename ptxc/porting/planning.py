@@ -10,6 +10,7 @@ import os
 import pathlib
 import re
 from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import NamedTuple
 
 from ptxc.porting import libraries
@@ -17,6 +18,7 @@ from ptxc.porting.build_flags import BuildFlags
 from ptxc.porting.c_source import PYTORCH_HEADERS, scan_c
 from ptxc.porting.scan import Include, Scan, Text
 from ptxc.porting.units import Flags, Part, Unit
+from ptxc.porting.workers import Call, Failure, call_here
 
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".ipp", ".tpp")
 _KERNEL_LIBRARIES = ("thrust/", "cub/", "cutlass/")
@@ -40,7 +42,10 @@ class Plan(NamedTuple):
 
 
 class Planner:
-    def __init__(self, scans: list[Scan], roots: Mapping[str, str], build: BuildFlags, extra: Flags) -> None:
+    def __init__(
+        self, scans: list[Scan], roots: Mapping[str, str], build: BuildFlags, extra: Flags, call: Call = call_here
+    ) -> None:
+        self._call = call
         self._scans = scans
         self._roots = roots
         self._build = build
@@ -80,7 +85,10 @@ class Planner:
     def _complete(self, unit: Unit, exporters: Mapping[tuple[str, str], list[Part]]) -> Unit:
         if unit.text is not None:
             beside = (os.path.dirname(unit.path) or os.curdir,)
-            reach = self._reach(scan_c(Text(unit.path, unit.text)), unit.flags._replace(include_dirs=beside))
+            scan = self._call(partial(scan_c, Text(unit.path, unit.text)))
+            if isinstance(scan, Failure):
+                return unit  # compiling it has limits of its own
+            reach = self._reach(scan, unit.flags._replace(include_dirs=beside))
             return unit._replace(flags=reach.flags, host_headers=reach.host_headers)
         own = Part(unit.path, unit.container)
         rings = [exporters.get(group, []) for group in _link_groups(own)]

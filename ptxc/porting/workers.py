@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from ptxc.errors import ToolchainError
 from ptxc.support import workers
 from ptxc.support.processes import says_out_of_memory
+from ptxc.support.source_text import read_quietly
 
 Result = TypeVar("Result")
+MAX_TEXT_BYTES = 32 * 2**20
+MAX_GENERATED_BYTES = 256 * 2**20  # PTX, and compilation databases
 
 
 class Failure(NamedTuple):
@@ -21,6 +24,31 @@ class Failure(NamedTuple):
 _OUT_OF_MEMORY = Failure("needed more memory than the limit", "raise `--max-memory`, or `--exclude` it")
 _REPORT_IT = "this is a fault in ptxc, not in the file; please report it"
 _DIED = Failure("ended the process that was examining it", f"raise `--max-memory`; else {_REPORT_IT}")
+
+
+class Call(Protocol):
+    def __call__(self, task: Callable[[], Result], /) -> Result | Failure: ...
+
+
+def call_here(task: Callable[[], Result]) -> Result:
+    """`Pool.call` without the limits."""
+    return task()
+
+
+class _TooLarge(Exception):
+    pass
+
+
+def too_large(limit: int) -> Failure:
+    message = f"is larger than {limit >> 20} MiB, the limit for a file of this kind"
+    return Failure(message, "split it, or `--exclude` it")
+
+
+def read_text(path: str, limit: int = MAX_TEXT_BYTES) -> str:
+    """For a task. A file that cannot be had is empty, and one that is too large fails the task."""
+    if os.path.isfile(path) and os.path.getsize(path) > limit:
+        raise _TooLarge(limit)
+    return read_quietly(path)
 
 
 class Pool:
@@ -58,6 +86,8 @@ def _perform(numbered: tuple[int, Callable[[], Any]]) -> Any:
         return numbered[1]()
     except ToolchainError as error:
         return error
+    except _TooLarge as error:
+        return too_large(*error.args)
     except MemoryError:
         return _OUT_OF_MEMORY
     except Exception as error:

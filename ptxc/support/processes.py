@@ -63,22 +63,15 @@ class Child:
     @property
     def memory(self) -> int:
         """Private bytes in use. Zero where the system has no /proc."""
-        fields = self._report("statm")
+        fields = _report(self.process.pid, "statm")
         return (int(fields[1]) - int(fields[2])) * os.sysconf("SC_PAGE_SIZE") if fields else 0
 
     @property
     def seconds(self) -> float:
         """Processor time, or time on the clock where the system has no /proc."""
-        if fields := self._report("stat"):
+        if fields := _report(self.process.pid, "stat"):
             return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
         return time.monotonic() - self._started
-
-    def _report(self, name: str) -> list[bytes]:
-        try:
-            with open(f"/proc/{self.process.pid}/{name}", "rb") as file:
-                return file.read().rpartition(b")")[2].split()
-        except OSError:
-            return []
 
     def write(self, data: bytes) -> None:
         """What a dead child does not take is dropped: its status will tell."""
@@ -118,6 +111,31 @@ def limit_memory(pid: int, limit: int) -> bool:
                 resource.prlimit(pid, resource.RLIMIT_DATA, (limit, hard))
                 return True
     return False
+
+
+@contextlib.contextmanager
+def own_memory_limited(further_bytes: int) -> Iterator[None]:
+    """Like `limit_memory`, for a while, for what this process takes beyond what it has now."""
+    if sys.platform != "linux":
+        yield
+        return
+    import resource
+
+    usual = resource.getrlimit(resource.RLIMIT_DATA)
+    taken = int((_report(os.getpid(), "statm")[5:] or [b"0"])[0]) * os.sysconf("SC_PAGE_SIZE")
+    try:
+        limit_memory(os.getpid(), taken + further_bytes)
+        yield
+    finally:
+        resource.setrlimit(resource.RLIMIT_DATA, usual)
+
+
+def _report(pid: int, name: str) -> list[bytes]:
+    try:
+        with open(f"/proc/{pid}/{name}", "rb") as file:
+            return file.read().rpartition(b")")[2].split()
+    except OSError:
+        return []
 
 
 def says_out_of_memory(text: str) -> bool:
