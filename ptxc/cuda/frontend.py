@@ -87,6 +87,7 @@ def _through_ptx(
     ptx_sources: Sequence[Source],
     job: Job,
 ) -> Module:
+    from ptxc.cuda.clang import restrict
     from ptxc.cuda.generated import GeneratedPtx, lower_generated
     from ptxc.cuda.instances import compile_with_instances
 
@@ -99,6 +100,7 @@ def _through_ptx(
         module = lower_generated(generated, ptx_sources, kernels, job)
     except CompileError as error:
         raise _explained(error, {name: why for made in results for name, why in made.refusals.items()}) from None
+    restrict.restore(module, [made.ptx for made in results])
     for kernel in module.kernels:
         _refine_parameters(kernel)
     return module

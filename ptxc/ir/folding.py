@@ -65,6 +65,7 @@ def _integer(op: Op, type: Type, args: Sequence[Const], attrs: Any) -> int:
 
 
 def _division(op: Op, type: Type, args: Sequence[Const], attrs: Any) -> int | None:
+    op = ops.OPS[attrs] if op is ops.DIVIDE else op
     left, right = (arg.signed if op in (ops.SDIV, ops.SREM) else arg.bits for arg in args)
     if right == 0:
         return None
@@ -113,7 +114,7 @@ def _intrinsic(op: Op, type: Type, args: Sequence[Const], name: str) -> int | No
 
 _RULES: dict[Op, _Rule] = {
     **dict.fromkeys((ops.ADD, ops.SUB, ops.MUL, ops.AND, ops.OR, ops.XOR, ops.SHL, ops.LSHR, ops.ASHR), _integer),
-    **dict.fromkeys((ops.SDIV, ops.UDIV, ops.SREM, ops.UREM), _division),
+    **dict.fromkeys((ops.SDIV, ops.UDIV, ops.SREM, ops.UREM, ops.DIVIDE), _division),
     **dict.fromkeys((ops.ICMP, ops.FCMP), _comparison),
     **dict.fromkeys((ops.FADD, ops.FSUB, ops.FMUL, ops.FDIV), _float),
     **dict.fromkeys((ops.SITOFP, ops.UITOFP), _from_integer),

@@ -67,16 +67,21 @@ def _is_below(count: Value, limit: int) -> bool:
     return isinstance(count, Const) and count.bits < limit
 
 
-def divided(b: Builder, dividend: Value, divisor: Value, *, signed: bool, remainder: bool = False) -> Value:
-    """As in C, but a zero divisor counts as 1 and the most negative number over -1 wraps.
+def divided(
+    b: Builder, dividend: Value, divisor: Value, *, signed: bool, remainder: bool = False, by_zero: Value | int = -1
+) -> Value:
+    """As in C, but a zero divisor gives `by_zero` and the most negative number over -1 wraps.
 
-    AMD has no divider, and LLVM's expansion works on magnitudes too, so the only extra cost is one maximum.
+    LLVM must never see a divisor that may be zero: it would take it for granted that it is not, and drop a later test.
+    AMD has no divider, and LLVM's expansion works on magnitudes too, so they cost nothing.
     """
     unsigned_op = ops.UREM if remainder else ops.UDIV
     if not signed:
-        return b.binary(unsigned_op, dividend, maximum(b, divisor, 1))
-    if isinstance(divisor, Const) and divisor.signed not in (0, -1):
-        return b.binary(ops.SREM if remainder else ops.SDIV, dividend, divisor)
-    size = b.binary(unsigned_op, absolute(b, dividend), maximum(b, absolute(b, divisor), 1))
-    sign = b.ashr(dividend if remainder else b.xor(dividend, divisor), dividend.type.bits - 1)
-    return b.sub(b.xor(size, sign), sign)
+        result = b.binary(unsigned_op, dividend, maximum(b, divisor, 1))
+    elif isinstance(divisor, Const) and divisor.signed not in (0, -1):
+        result = b.binary(ops.SREM if remainder else ops.SDIV, dividend, divisor)
+    else:
+        size = b.binary(unsigned_op, absolute(b, dividend), maximum(b, absolute(b, divisor), 1))
+        sign = b.ashr(dividend if remainder else b.xor(dividend, divisor), dividend.type.bits - 1)
+        result = b.sub(b.xor(size, sign), sign)
+    return b.select(b.icmp("eq", divisor, 0), by_zero, result)

@@ -108,6 +108,8 @@ ADD, SUB, MUL, AND, OR, XOR, SHL, LSHR, ASHR, UDIV, SDIV, UREM, SREM = (
     Op(name, "I I -> I", attrs=str)
     for name in ("add", "sub", "mul", "and", "or", "xor", "shl", "lshr", "ashr", "udiv", "sdiv", "urem", "srem")
 )
+# CUDA C++'s `/` and `%`, with a result for every operand. The attribute is "sdiv", "udiv", "srem" or "urem".
+DIVIDE = Op("divide", "I I -> I", attrs=str)
 ICMP = Op("icmp", "T T -> int", attrs=str)
 SELECT = Op("select", "int T T -> T")
 FREEZE = Op("freeze", "T -> T")

@@ -35,6 +35,7 @@ from ptxc.passes import (
     state_spaces,
     subnormals,
     warp,
+    zero_divisors,
 )
 from ptxc.targets import Target
 
@@ -44,6 +45,7 @@ PIPELINE: tuple[ModuleType, ...] = (
     predication,
     branches,
     dead_code,
+    zero_divisors,
     exits,
     pointers,
     local_arrays,
@@ -70,6 +72,7 @@ PIPELINE: tuple[ModuleType, ...] = (
 ORDER = (
     (ssa, predication, "a guarded write becomes a select or a phi of SSA values"),
     (branches, dead_code, "it leaves the old conditions behind"),
+    (dead_code, zero_divisors, "a quotient that nothing uses must not decide how a remainder is computed"),
     (dead_code, pointers, "a dead phi would mix addresses that never meet"),
     (pointers, local_arrays, "a parameter that is read through its address is recognised once that is a pointer"),
     (square_roots, directed_rounding, "the roots that directed rounding starts from need only be within one ulp"),

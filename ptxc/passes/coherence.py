@@ -2,7 +2,8 @@
 
 LLVM reads through the scalar cache, which no fence invalidates, wherever it sees no store on the way to a uniform load.
 Another thread's store it does not see (llvm-project#219991). So in such a kernel every acquire is followed by
-something that LLVM takes to write all memory, and `__restrict__` is dropped from the buffers that are written.
+something that LLVM takes to write all memory, and the buffers that are written lose two promises that programs
+break and get away with: `__restrict__`, and that `ld.global.nc` reads what never changes.
 """
 
 from __future__ import annotations
@@ -32,6 +33,8 @@ def run(module: Module, target: Target, options: Options) -> None:
         if writes or scopes & {"gpu", "sys"}:
             exposed.update(dict.fromkeys(functions))
             _drop_restrict(kernel, writes)
+            for function in functions:
+                _drop_invariance(function, set(writes))
     acquires = {inst for function in exposed for inst in ordered[function] if inst.attrs.ordering != "release"}
     for function in exposed:
         rewrite(function, dict.fromkeys(_ORDERED, lambda b, inst: _with_clobber(b, inst) if inst in acquires else inst))
@@ -70,6 +73,13 @@ def _drop_restrict(kernel: Function, writes: list[Origin]) -> None:
     for index, argument in enumerate(kernel.arguments):
         if any(written.objects is None or argument in written.objects for written in writes):
             kernel.parameters[index] = kernel.parameters[index]._replace(restrict=False)
+
+
+def _drop_invariance(function: Function, writes: set[Origin]) -> None:
+    for inst in function.insts():
+        if inst.op is ops.LOAD and inst.attrs.invariant and inst.args[0].type.space in _GLOBAL:
+            read = origin(inst.args[0], function)
+            inst.attrs = inst.attrs._replace(invariant=not any(map(read.may_overlap, writes)))
 
 
 def _with_clobber(b: Builder, inst: Inst) -> Value:

@@ -100,6 +100,8 @@ def _counted(value: Value) -> Sequence[Value]:
         return ()
     if value.op is ops.ADD:
         return value.args if any(map(_is_adjustment, value.args)) else ()
+    if value.op is ops.SELECT and isinstance(value.args[1], Const):  # what a divisor of 0 gives
+        return value.args[2:]
     return value.args if value.op in (ops.PHI, ops.ZEXT, ops.TRUNC) else ()
 
 

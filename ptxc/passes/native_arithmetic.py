@@ -27,7 +27,7 @@ def run(module: Module, target: Target, options: Options) -> None:
             rewrite(function, {ops.INTRINSIC: _expand_byte_dot})
 
 
-def _hidden(b: Builder, value: Value) -> Value:
+def hidden(b: Builder, value: Value) -> Value:
     """The same 32 or 64 bits, of which LLVM knows nothing. They stay uniform and movable.
 
     Outside a pixel shader this intrinsic is a copy. `llvm.arithmetic.fence` would be the plain choice, but LLVM stops
@@ -44,7 +44,7 @@ def _expand_intrinsic(b: Builder, inst: Inst) -> Value:
         wide = b.intrinsic(name, inst.type.with_scalar(F32), *(floats.resized(b, arg, F32) for arg in inst.args))
         return b.bitcast(b.resize(b.lshr(floats.to_bits(b, wide), 16), inst.type.with_scalar(I16)), inst.type)
     if name == "amdgcn.rcp" and (number := number_in(inst.args[0])) and not 2.0**-126 <= abs(number) <= 2.0**126:
-        return b.intrinsic(name, inst.type, _hidden(b, inst.args[0]))  # LLVM would fold it without flushing
+        return b.intrinsic(name, inst.type, hidden(b, inst.args[0]))  # LLVM would fold it without flushing
     return inst
 
 
@@ -79,14 +79,14 @@ def _convert_to_integer(b: Builder, inst: Inst) -> Value:
     x = inst.args[0]
     if isinstance(x, Const) or x.type not in (F32, F64):
         return inst
-    return b.emit(ops.FREEZE, I32, [b.cast(_SATURATING[inst.attrs], _hidden(b, x), I32)])
+    return b.emit(ops.FREEZE, I32, [b.cast(_SATURATING[inst.attrs], hidden(b, x), I32)])
 
 
 def _call(b: Builder, inst: Inst) -> Value:
     """LLVM stops if it finds that an indirect call goes to a variable, even on a path that no thread takes."""
     callee = inst.args[0]
     if not isinstance(callee, Function):
-        inst.args[0] = b.cast(ops.INTTOPTR, _hidden(b, b.cast(ops.PTRTOINT, callee, I64)), callee.type)
+        inst.args[0] = b.cast(ops.INTTOPTR, hidden(b, b.cast(ops.PTRTOINT, callee, I64)), callee.type)
     return inst
 
 
@@ -103,7 +103,7 @@ def _narrow(b: Builder, inst: Inst) -> Value:
             return b.emit(x.op if is_exact else ops.SQRT, F16, list(filter(None, halves)), FloatMode())
         if x.op in (ops.FADD, ops.FSUB, ops.SITOFP, ops.UITOFP, ops.LOAD) or floats.operands_of(x, "amdgcn.exp2"):
             return inst
-    inst.args = [_hidden(b, x)]
+    inst.args = [hidden(b, x)]
     return inst
 
 
@@ -118,7 +118,7 @@ def _divide(b: Builder, inst: Inst) -> Value:
     dividend, divisor = inst.args
     if inst.type not in (I32, I64) or isinstance(divisor, Const) or _most_bits(dividend) <= _SAFE_DIVIDEND_BITS:
         return inst
-    low = b.resize(_hidden(b, b.resize(dividend, I32)), inst.type)
+    low = b.resize(hidden(b, b.resize(dividend, I32)), inst.type)
     inst.args = [low if inst.type is I32 else b.or_(b.and_(dividend, -1 << 32), low), divisor]
     return inst
 

@@ -14,6 +14,7 @@ from ptxc.ir.analysis.references import References
 from ptxc.ir.rewrite import rewrite
 from ptxc.ir.values import float_value
 from ptxc.options import Options
+from ptxc.passes.native_arithmetic import hidden
 from ptxc.targets import Target
 
 # Operations go by their op's name here, and intrinsics by their own.
@@ -44,6 +45,9 @@ def run(module: Module, target: Target, options: Options) -> None:
         function.flushes_f32 = function not in keeping
     for function in asking:
         rewrite(function, dict.fromkeys((*_ARITHMETIC, ops.FLUSH), facts[function].expand))
+    for function in module.functions:
+        if function.flushes_f32:
+            rewrite(function, {ops.FCMP: facts[function].keep_from_becoming_extreme})
 
 
 def _asks_to_flush(inst: Inst) -> bool:
@@ -78,6 +82,7 @@ class _Facts:
         self.function = function
         self.clean = self._find_clean()
         self.observed = self._find_observed()
+        self.flushed: set[Value] = set()  # the new results of arithmetic
 
     def is_clean(self, value: Value) -> bool:
         if not isinstance(value, Const):
@@ -153,7 +158,19 @@ class _Facts:
         if not in_hardware:
             return self._flush(b, result)
         # Flush mode only permits flushing: LLVM still folds x * 1 to x. This promises it, and is free after arithmetic.
-        return b.intrinsic("canonicalize", inst.type, result) if inst in self.observed else result
+        result = b.intrinsic("canonicalize", inst.type, result) if inst in self.observed else result
+        if result is not inst.args[0]:
+            self.flushed.add(result)
+        return result
+
+    def keep_from_becoming_extreme(self, b: Builder, comparison: Inst) -> Value:
+        """LLVM would turn `x > 1 ? x : 1` into a maximum, which flushes x where the choice does not."""
+        is_ordering = comparison.attrs[1:] in ("lt", "le", "gt", "ge")
+        if is_ordering and comparison.args[0].type is F32 and 0 not in map(floats.number_in, comparison.args):
+            for index, operand in enumerate(comparison.args):
+                if operand not in self.flushed and not isinstance(operand, Const) and not self.is_clean(operand):
+                    comparison.args[index] = hidden(b, operand)
+        return comparison
 
     def _flush(self, b: Builder, value: Value) -> Value:
         if self.is_clean(value):

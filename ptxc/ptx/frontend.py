@@ -159,7 +159,8 @@ class _Linker:
             if library := _library_unit(item.name):
                 return self._define(library, library.items[item.name])
             if item.name in BUILTINS:
-                return Callee(self._symbols.get(item.name) or self._add_builtin(unit, item), item.signature)
+                function = self._symbols.get(item.name) or self._add_builtin(unit, item)
+                return Callee(function, item.signature, BUILTINS[item.name])
         raise _unresolved(item)
 
     def _define(self, unit: Unit, item: Named) -> Meaning:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from ptxc.ir import Block, Symbol, Value, Variable
+from ptxc.ptx.builtins import Builtin
 from ptxc.ptx.syntax import Directive, Signature
 from ptxc.ptx.types import PtxType
 
@@ -40,6 +41,7 @@ class KernelParameter(NamedTuple):
 class Callee(NamedTuple):
     function: Symbol
     signature: Signature
+    builtin: Builtin | None = None  # a direct call builds it in place
 
 
 Meaning: TypeAlias = Register | VectorRegister | Storage | KernelParameter | Callee | Block | Signature | Directive

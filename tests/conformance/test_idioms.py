@@ -13,6 +13,8 @@ from ptxc.conformance.results import PASSED
 from ptxc.conformance.suite import load_suite, own_suite
 
 IDIOMS = {entry.case.name: entry for entry in load_suite(own_suite() / "idioms").entries}
+# NVRTC folds a shift that is out of range unlike nvcc, and packs structs unlike it.
+NOT_AS_NVRTC = ("cxx_mask_literal_32", "cxx_shift_counts", "cxx_bool_and_wrap_in_classes", "cxx_packed_members")
 FRONT_ENDS = ("auto", "clang", "nvcc")
 ARCHS = ("gfx1200", "gfx942", "gfx1100", "gfx90a", "gfx1030", "gfx950")
 
@@ -28,6 +30,7 @@ def test_an_idiom_passes(name, monkeypatch):
     monkeypatch.setenv("PTXC_NVCC", "nvrtc")
     turn = zlib.crc32(name.encode())
     is_plain = "#include" not in IDIOMS[name].case.source.read_text()  # NVRTC comes without NVIDIA's headers
+    is_plain &= name not in NOT_AS_NVRTC
     check(name, "auto", ARCHS[turn % 2])
     check(name, "nvcc" if turn & 2 and is_plain else "clang", ARCHS[1 - turn % 2])
 

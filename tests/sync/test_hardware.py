@@ -35,8 +35,7 @@ def exchange(run):
     def out(kernel):
         return run(kernel, np.full(32, 5, np.float32), np.zeros(128, np.float32), block=128)[1].tolist()
 
-    # nvcc keeps the first load of the `__restrict__` word, in every thread but the one that writes it.
-    assert out("pass") in ([12] * 128, [10] * 40 + [12] + [10] * 87)
+    assert out("pass") == [12] * 128
     assert out("roles") == [0] * 32 + [3] * 96
     assert out("split") == [0] * 32 + [6] * 96
 

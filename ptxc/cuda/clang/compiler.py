@@ -39,14 +39,16 @@ _SYSTEM_FOLDERS = ("/usr/include",)  # its C library must not come before ours
 _ABOUT_HEADER = re.compile(r"PCH file|AST file|precompiled (?:header|file)")
 
 
-def run_clang(arguments: Sequence[str], source: Source, job: Job) -> str:
+def run_clang(arguments: Sequence[str], source: Source, job: Job, preprocessed: str | None = None) -> str:
     """What clang writes for this source: PTX, with `-E` the preprocessed text, or with `-emit-llvm` LLVM's.
 
-    The user's files that it included join `job.dependencies`, even if it fails.
+    The user's files that it included join `job.dependencies`, even if it fails. Text that is already `preprocessed`
+    is read in the source's place.
     """
     action = next((word for word in arguments if word in ("-E", "-emit-llvm")), "-S")
-    command = [*fixed_arguments(job.options), *_user_arguments(job), *(word for word in arguments if word != action)]
-    given = Input(line_directive(source.name) + source.text, source_folder(source))
+    macros = [] if preprocessed else _user_arguments(job)
+    command = [*fixed_arguments(job.options), *macros, *(word for word in arguments if word != action)]
+    given = Input(preprocessed or line_directive(source.name) + source.text, source_folder(source))
     with processes.scratch_folder() as scratch:
         output, included = os.path.join(scratch, "output"), IncludedFiles(given.folder, scratch)
         while True:
@@ -66,11 +68,20 @@ def run_clang(arguments: Sequence[str], source: Source, job: Job) -> str:
         return read_output(output)
 
 
+def error_places(arguments: Sequence[str], words: str, preprocessed: str, job: Job) -> list[tuple[int, int]]:
+    """The line and the column of each message that starts with these words, whatever the text's line markers say."""
+    flags = ["-fsyntax-only", "-ferror-limit", "0", "-fno-diagnostics-use-presumed-location", "-"]
+    command = [*fixed_arguments(job.options), *arguments, *flags]
+    messages = execute(command, Input(preprocessed), job, memory_limit(preprocessed)).messages
+    places = re.findall(rf"^<stdin>:(\d+):(\d+):\S* \w+: {re.escape(words)}", messages, re.MULTILINE)
+    return [(int(line), int(column)) for line, column in places]
+
+
 def ptx_from_llvm(llvm: str, arguments: Sequence[str], source: Source, job: Job) -> str:
-    """The rest of a compilation that `-emit-llvm` stopped."""
+    """The rest of a compilation that `-emit-llvm` stopped, from the optimiser on."""
     with processes.scratch_folder() as scratch:
         output = os.path.join(scratch, "output")
-        command = [*_COMMON, *arguments, "-x", "ir", "-disable-llvm-passes", "-S", "-o", output, "-"]
+        command = [*_COMMON, *arguments, "-x", "ir", "-S", "-o", output, "-"]
         outcome = execute(command, Input(llvm), job, limit := memory_limit(llvm))
         if outcome.was_stopped:
             raise out_of_memory(limit, source)

@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Sequence
 
+from ptxc.cuda.clang import constant_shifts, long_double, packing, restrict, undefined_behaviour
 from ptxc.cuda.clang.compiler import LANGUAGE, PTX_VERSION, fixed_arguments, ptx_from_llvm, run_clang
 from ptxc.cuda.clang.messages import DamagedHeader
 from ptxc.cuda.clang.precompiled import PRELUDE, precompiled_prelude
@@ -15,10 +16,9 @@ from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import CompileError
 from ptxc.job import Job
 from ptxc.options import Options
+from ptxc.support.source_text import read_bytes
 from ptxc.support.toolchain import zig_folder
 
-# CUDA programs pun types, pass unset values through shuffles and leave out a `return`, and nvcc lets them.
-_LENIENCE = ("-relaxed-aliasing", "-no-enable-noundef-analysis", "-fno-strict-return")
 _COMPLEX = ("-complex-range=improved",)  # in line: the default calls a run-time library
 _MANGLING = ("-fclang-abi-compat=17",)  # as nvcc: later releases add the types of a template's value parameters
 # What suits NVIDIA's machine and not AMD's is left to the second run of LLVM, which knows the real target.
@@ -49,8 +49,11 @@ _MAY_USE_LIBRARY = re.compile(r'\bstd\b|#\s*include\s*(?:"|<(?!cuda|cooperative_
 _PERHAPS_PRIVATE = re.compile(
     r"\.(?:visible|weak) (?P<kind>\.(?:entry|global|const) (?:[.\d]\w* )*)(?P<symbol>_Z[\w$]*(?:L\d|_GLOBAL__N)[\w$]*)"
 )
-_NARROW_IN_PTX = re.compile(r"\tcvt\.rzi(?:\.ftz)?\.[su]16\.f(?:32|64) \t")
-_NARROW_IN_LLVM = re.compile(r"^  %(\S+) = (fpto[su]i (?:float|double) \S+) to (i8|i16)\b(.*)$", re.MULTILINE)
+_UNOPTIMISED = ("-emit-llvm", "-disable-llvm-passes")
+_EDITS_HEADERS = ("-include", "ptxc/alignment.h", "-include", "ptxc/shifts.h")
+_UNROLL_BY_NAME = re.compile(
+    r"^[ \t]*#pragma unroll\b.*[A-Za-z_].*", re.MULTILINE
+)  # the name may be a macro's, now gone
 _MANGLED = re.compile(r"\b_Z[\w$]+")
 # The bundled libc++ has no `__config_site`: its build settings come as macros.
 _LIBRARY_SETTINGS = (
@@ -86,7 +89,8 @@ def compile_to_ptx(source: Source, job: Job) -> str:
 
 def described_llvm(source: Source, job: Job) -> str:
     """LLVM's text before any optimisation, with the debugging information of types and variables."""
-    return _run(source, job, [*_FULL_LIBRARY, "-emit-llvm", "-disable-llvm-passes", "-debug-info-kind=limited"])
+    further = ["-include", "assert.h", *_FULL_LIBRARY, *_UNOPTIMISED, "-debug-info-kind=limited"]
+    return _run(source, job, _arguments(job.options), further)
 
 
 def _with_true_linkage(ptx: str) -> str:
@@ -122,32 +126,71 @@ def _compile_with_library(source: Source, job: Job) -> str:
 
 
 def _compile(source: Source, job: Job, library: Sequence[str]) -> str:
-    """nvcc converts a float to a char or short by way of an int, so a value out of range wraps.
-
-    LLVM assumes that it fits, and an `unsigned char` could hold 256. Only LLVM's text shows the narrow type.
-    """
-    ptx = _run(source, job, library)
-    if not _NARROW_IN_PTX.search(ptx):
-        return ptx
-    llvm = _run(source, job, [*library, "-emit-llvm"])
-    llvm = _NARROW_IN_LLVM.sub(r"  %wide.\1 = \2 to i32\4\n  %\1 = trunc i32 %wide.\1 to \3\4", llvm)
-    return ptx_from_llvm(llvm, [*PTX_VERSION, *_code_arguments(job.options)], source, job)
+    """In two runs of clang, between which its LLVM text is given nvcc's meaning."""
+    llvm = _to_llvm(source, job, library)
+    defined = undefined_behaviour.with_defined_behaviour(llvm)
+    return ptx_from_llvm(defined, [*PTX_VERSION, *_code_arguments(job.options)], source, job) + restrict.comments(llvm)
 
 
-def _run(source: Source, job: Job, further: Sequence[str]) -> str:
+def _to_llvm(source: Source, job: Job, library: Sequence[str]) -> str:
+    """With the host's `long double` where that can be had, and else with one that is a `double`."""
     arguments = _arguments(job.options)
-    output = ["-include", "assert.h", *further]  # assert.h is read again, in case -D has set NDEBUG
+    try:
+        if llvm := long_double.with_nvccs_layout(_parse(source, job, [*arguments, long_double.FLAG], library)):
+            return llvm
+    except CompileError as error:
+        if not any(long_double.REFUSED_USE in found.message for found in error.diagnostics):
+            raise
+    job.log.append("compiled again with a `long double` of 8 bytes")
+    return _parse(source, job, arguments, library)
+
+
+def _parse(source: Source, job: Job, arguments: Sequence[str], library: Sequence[str]) -> str:
+    """Few sources need an edit, so the others are spared the preprocessor's own run."""
+    includes = ["-include", "assert.h", *library]  # assert.h is read again, in case -D has set NDEBUG
+    try:
+        llvm = _run(source, job, arguments, [*includes, *_UNOPTIMISED, *constant_shifts.FLAGS])
+    except CompileError as error:
+        has_shifts = constant_shifts.are_reported(error)
+        if not (edited := _edited(source, job, arguments, includes, has_shifts=has_shifts)):
+            raise
+    else:
+        if not (edited := _edited(source, job, arguments, includes, has_shifts=False)):
+            return llvm
+    return run_clang([*arguments, *_UNOPTIMISED], source, job, edited)
+
+
+def _edited(
+    source: Source, job: Job, arguments: Sequence[str], includes: Sequence[str], *, has_shifts: bool
+) -> str | None:
+    """The preprocessed source, changed so that clang reads it as nvcc does. None if it needs no change."""
+    headers = (
+        read_bytes(path).replace(b"\0", b"").decode("latin-1")
+        for path in dict.fromkeys(job.dependencies)
+        if os.path.isfile(path)
+    )
+    if not has_shifts and not packing.may_differ("\n".join((source.text, *job.options.defines, *headers))):
+        return None
+    text = run_clang([*arguments, "-include", PRELUDE, *_EDITS_HEADERS, *includes, "-E"], source, job)
+    plain = _UNROLL_BY_NAME.sub("", text)
+    edited = packing.with_nvccs_packing(plain)
+    if has_shifts:
+        return constant_shifts.with_defined_shifts(edited, arguments, job)
+    return edited if edited != plain else None
+
+
+def _run(source: Source, job: Job, arguments: Sequence[str], further: Sequence[str]) -> str:
     if header := precompiled_prelude([*fixed_arguments(job.options), *arguments], job):
         try:
-            return run_clang([*arguments, "-include-pch", header, *output], source, job)
+            return run_clang([*arguments, "-include-pch", header, *further], source, job)
         except DamagedHeader:
             with contextlib.suppress(OSError):
                 os.unlink(header)
-    return run_clang([*arguments, "-include", PRELUDE, *output], source, job)
+    return run_clang([*arguments, "-include", PRELUDE, *further], source, job)
 
 
 def _arguments(options: Options) -> list[str]:
-    arguments = [*LANGUAGE, *_LENIENCE, *_COMPLEX, *_MANGLING, *_code_arguments(options)]
+    arguments = [*LANGUAGE, *undefined_behaviour.FLAGS, *_COMPLEX, *_MANGLING, *_code_arguments(options)]
     for folder in _SYSTEM_HEADERS:
         arguments += ["-isystem", os.path.join(zig_folder(), "lib", *folder.split("/"))]
     return arguments + [f"-D{setting}" for setting in _LIBRARY_SETTINGS]

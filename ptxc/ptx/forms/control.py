@@ -122,7 +122,11 @@ def lower_call(b: PtxBuilder, m: Modifiers, *operands: Operand) -> None:
     args = [_argument(b, node, shape) for node, shape in zip(arguments, parameter_shapes, strict=True)]
     if isinstance(callee, Function) and not _agrees(callee, args, result_shapes):
         raise b.error(codes.TYPE_MISMATCH, f"`{callee.name}` is declared with the wrong parameters", target)
-    returned = b.call(callee, result_type(result_shapes), args)
+    if isinstance(found := _meaning(b, target), Callee) and found.builtin:
+        typed = (from_passed(b, *pair) for pair in zip(args, found.builtin.parameters, strict=True))
+        returned = to_passed(b, found.builtin.build(b, *typed))
+    else:
+        returned = b.call(callee, result_type(result_shapes), args)
     values = [] if returned.type is VOID else b.unpack(returned) if len(result_shapes) > 1 else [returned]
     for node, shape, value in zip(results, result_shapes, values, strict=False):
         if storage := _param(b, node, shape):

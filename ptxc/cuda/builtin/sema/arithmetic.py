@@ -1,7 +1,7 @@
 """The built-in operators, on rvalues.
 
-Where C++ leaves a result undefined and programs count on NVIDIA's all the same, it is NVIDIA's: a shift by the width or
-more loses every bit. Signed overflow and division by zero stay undefined, as they are for nvcc's optimiser.
+Where C++ leaves a result undefined, it is NVIDIA's: signed arithmetic wraps, a shift by the width or more loses every
+bit, and a division by zero has a value.
 """
 
 from __future__ import annotations
@@ -27,7 +27,7 @@ from ptxc.cuda.builtin.sema.types import (
     is_integral,
     spelled,
 )
-from ptxc.ir import I1, I64, Const, Value, integers, ops
+from ptxc.ir import I1, I32, I64, Const, Value, integers, ops
 from ptxc.ir.ops import FloatMode
 from ptxc.ir.types import integer
 
@@ -124,7 +124,8 @@ def _on_numbers(cx: Context, symbol: str, left: Operand, right: Operand) -> Oper
     if symbol in ("<<", ">>"):
         type, value = promote(cx, left)
         op = ops.SHL if symbol == "<<" else ops.ASHR if type.is_signed else ops.LSHR
-        return Operand(type, integers.shifted(cx.b, op, value, promote(cx, right)[1]))
+        count = cx.b.resize(promote(cx, right)[1], I32)  # nvcc drops the upper half of a long one
+        return Operand(type, integers.shifted(cx.b, op, value, count))
     one = left.value if left.type is type else conversions.changed(cx, left, type)
     other = right.value if right.type is type else conversions.changed(cx, right, type)
     if symbol in _RELATIONS:
@@ -152,7 +153,10 @@ def _floats(cx: Context, symbol: str, type: Number, left: Value, right: Value) -
 
 def _integers(cx: Context, symbol: str, type: Number, left: Value, right: Value) -> Value:
     if symbol in _WRAPPING:
-        return cx.b.binary(_WRAPPING[symbol], left, right, "nsw" if type.is_signed else None)
+        return cx.b.binary(_WRAPPING[symbol], left, right)
     if symbol in _BITWISE:
         return cx.b.binary(_BITWISE[symbol], left, right)
-    return cx.build(_DIVISIONS[symbol, type.is_signed], type.ir, [left, right])
+    op = _DIVISIONS[symbol, type.is_signed]
+    if isinstance(right, Const) and right.signed not in (0, -1):
+        return cx.build(op, type.ir, [left, right])
+    return cx.build(ops.DIVIDE, type.ir, [left, right], op.name)

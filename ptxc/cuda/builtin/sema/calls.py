@@ -60,8 +60,10 @@ def call(cx: Context, node: syntax.Call) -> Operand:
 
 def _arguments(cx: Context, node: syntax.Call) -> list[_Argument]:
     return [
-        argument if isinstance(argument, syntax.Braces) else memory.settle(cx, expressions.operand(cx, argument))
-        for argument in node.arguments
+        argument
+        if isinstance(argument, syntax.Braces)
+        else memory.settle_before(cx, expressions.operand(cx, argument), node.arguments[index + 1 :])
+        for index, argument in enumerate(node.arguments)
     ]
 
 

@@ -48,6 +48,7 @@ class Context:
         self.function = function
         self.b = ir.Builder(into or ir.Function("", []))
         self.slots: list[ir.Inst] = []  # they join the entry block when the function is finished
+        self.bool_bytes: dict[ir.Value, ir.Value] = {}  # for each `bool` that was read, the byte that held it
         self.constexpr_calls = 0
         self.in_signature_of_template = False
         self.holds_carry = False  # an `asm` statement has set the carry flag, and no call has come since

@@ -16,6 +16,7 @@ from ptxc.cuda.builtin.sema.context import Context, Operand
 from ptxc.cuda.builtin.sema.entities import Function
 from ptxc.cuda.builtin.sema.types import (
     BOOL,
+    CHAR,
     CONST,
     DOUBLE,
     FLOAT,
@@ -217,6 +218,8 @@ def flushed(cx: Context, value: Value) -> Value:
 
 
 def _as_number(cx: Context, value: Value, source: Number, target: Number) -> Value:
+    if byte := cx.bool_bytes.get(value):
+        value, source = byte, CHAR
     if not source.is_float:
         if target.is_float:
             return cx.build(ops.SITOFP if source.is_signed else ops.UITOFP, target.ir, [value])

@@ -156,7 +156,7 @@ def _kernel_parameter(cx: Context, name: str, declared: Qualified) -> Operand:
         parameter = ir.Parameter(
             name, "bool" if type is BOOL else f"{letter}{number.ir.bits}", number.size, number.size
         )
-        source = Operand(type, cx.b.icmp("ne", argument, 0) if type is BOOL else argument)
+        source = Operand(type, memory.as_bool(cx, argument) if type is BOOL else argument)
     else:
         argument, size = ir.Argument(pointer(Space.GLOBAL)), value_type(type).size
         parameter = ir.Parameter(name, "pointer", size, size, restrict=bool(cv & RESTRICT))

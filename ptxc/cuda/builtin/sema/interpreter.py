@@ -119,9 +119,7 @@ class Interpreter:
                 return result
         elif op is ops.PTRADD and isinstance(args[0], Address):
             return Address(args[0].base, args[0].offset + args[1].signed)
-        raise not_constant(
-            "it divides by zero" if "div" in op.name or "rem" in op.name else "it is known only at run time"
-        )
+        raise not_constant("it divides by zero" if op is ops.DIVIDE else "it is known only at run time")
 
     def _enter(self, callee: Any, arguments: list[Any]) -> Any:
         if not isinstance(callee, Address) or not isinstance(callee.base, ir.Function):

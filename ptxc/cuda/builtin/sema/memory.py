@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from ptxc import ir
+from ptxc.cuda.builtin.parse import syntax
 from ptxc.cuda.builtin.refusal import Refusal, ill_formed
 from ptxc.cuda.builtin.sema.context import Context, Operand
 from ptxc.cuda.builtin.sema.layout import Field, Part, align_of, aligned_at, innermost, parts_of, size_of
@@ -104,12 +107,28 @@ def settle(cx: Context, operand: Operand) -> Operand:
     return operand
 
 
+def settle_before(cx: Context, operand: Operand, later: Sequence[syntax.Expression | syntax.Braces]) -> Operand:
+    """Also copy a struct, in case it is passed by value and one of the later operands changes it."""
+    is_struct = operand.is_lvalue and isinstance(operand.type, Record) and operand.type.layout is not None
+    is_safe = all(isinstance(node, syntax.Name | syntax.Literal) for node in later)
+    if is_struct and not is_safe and not operand.loaded and not operand.cv & VOLATILE:
+        operand.loaded = temporary(cx, operand).value
+    return settle(cx, operand)
+
+
 def _load(cx: Context, place: Operand) -> Value:
     if place.bits:
         unit = cx.b.load(integer(8 * place.bits.unit_bytes), place.value, _access(place))
         return _field_value(cx, place, cx.b.lshr(unit, place.bits.shift))
     value = cx.b.load(stored_type(place.type), place.value, _access(place))
-    return cx.b.icmp("ne", value, 0) if place.type is BOOL else value
+    return as_bool(cx, value) if place.type is BOOL else value
+
+
+def as_bool(cx: Context, byte: Value) -> Value:
+    """Any byte but 0 is true. Under nvcc, a copy of it or a conversion to a number is that very byte, not 1."""
+    truth = cx.b.icmp("ne", byte, 0)
+    cx.bool_bytes[truth] = byte
+    return truth
 
 
 def _field_value(cx: Context, place: Operand, low_bits: Value) -> Value:
@@ -123,7 +142,8 @@ def store(cx: Context, place: Operand, value: Value) -> Value:
     """Of a scalar. Returns what the place then holds."""
     b = cx.b
     if place.bits is None:
-        b.store(place.value, b.resize(value, I8) if value.type is I1 else value, _access(place))
+        stored = cx.bool_bytes.get(value) or b.resize(value, I8) if value.type is I1 else value
+        b.store(place.value, stored, _access(place))
         return value
     unit_bytes, shift, width = place.bits
     unit, mask = integer(8 * unit_bytes), ((1 << width) - 1) << shift

@@ -165,7 +165,7 @@ def binary(cx: Context, node: syntax.Binary) -> Operand:
 def _apply(cx: Context, symbol: Token, left: Operand, right_node: syntax.Expression) -> Operand:
     if symbol.text in ("&&", "||"):
         return _short_circuit(cx, symbol, left, right_node)
-    left = _read_now(cx, left)
+    left = memory.settle_before(cx, _read_now(cx, left), () if symbol.text == "," else [right_node])
     right = expressions.operand(cx, right_node)
     if result := _overloaded(cx, symbol, left, right):
         return result

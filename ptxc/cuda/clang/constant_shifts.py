@@ -1,0 +1,31 @@
+"""Shifts by a constant that is out of range, as in `(1u << 32) - 1`.
+
+clang folds them before it writes any LLVM text, to poison or to a shift by 31. So where it warns of one, the
+preprocessed source is edited: `a << n` becomes `a << __ptxc_any_count() << n`, which groups as before.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from ptxc.cuda.clang.compiler import error_places
+from ptxc.errors import CompileError
+from ptxc.job import Job
+
+FLAGS = ("-Werror=shift-count-overflow", "-Werror=shift-count-negative", "-Wsystem-headers")
+_MESSAGE = "shift count"
+_OPERATOR = re.compile(rb"(<<|>>)(?!=)")
+
+
+def are_reported(error: CompileError) -> bool:
+    return any(_MESSAGE in " ".join((found.message, *found.notes)) for found in error.diagnostics)
+
+
+def with_defined_shifts(preprocessed: str, arguments: Sequence[str], job: Job) -> str:
+    lines = preprocessed.encode(errors="surrogateescape").split(b"\n")
+    for line, column in sorted(set(error_places([*arguments, *FLAGS], _MESSAGE, preprocessed, job)), reverse=True):
+        text = lines[line - 1]
+        if found := _OPERATOR.match(text, column - 1):
+            lines[line - 1] = text[: found.end()] + b"::__ptxc_any_count()" + text[found.start() :]
+    return b"\n".join(lines).decode(errors="surrogateescape")

@@ -1,0 +1,204 @@
+"""Makes clang lay out packed structs as nvcc does, by editing the preprocessed source.
+
+The rules are those of `builtin/sema/layout.py`. The edits rest on this: clang aligns a bit-field of width 0 as it
+asks, and a struct too, whatever the packing.
+"""
+
+from __future__ import annotations
+
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+_PACKS = re.compile(r"\bpack\s*\(|\b_*packed_*\b")
+_DIFFERS = re.compile(r"align|:\s*[\w(]")
+_TOKEN = re.compile(
+    r'^\s*#.*|R"(\w*)\((?s:.*?)\)\1"|"(?:\\.|[^"\\\n])*"|\d[\w\']*|\'(?:\\.|[^\'\\\n])*\'|\w+|::|\S', re.M
+)
+_PRAGMA = re.compile(r"\s*#\s*pragma\s+pack\s*\((.*)\)")
+_CLOSING = {"(": ")", "[": "]", "{": "}"}
+_ATTRIBUTES = ("__attribute__", "alignas", "_Alignas")
+_INTEGER_WORDS = ("char", "short", "int", "long", "signed", "unsigned", "bool")
+_NOT_DATA = ("typedef", "using", "static", "friend", "template", "static_assert")
+
+
+class _Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+    inside: list[_Token]  # of a bracket, which is one token up to its end
+    pack: int  # the limit of `#pragma pack` here, or 0
+
+
+def may_differ(text: str) -> bool:
+    """A quick test of all the user's text, to spare other programs the preprocessor's run."""
+    return bool(_PACKS.search(text) and _DIFFERS.search(text))
+
+
+def with_nvccs_packing(text: str) -> str:
+    editor = _Editor(text)
+    editor.search(_tokens(text))
+    for start, end, new in sorted(editor.edits, reverse=True):
+        text = text[:start] + new + "\n" * text.count("\n", start, end) + text[end:]
+    return text
+
+
+def _tokens(text: str) -> list[_Token]:
+    levels: list[list[_Token]] = [[]]
+    pack, pushed = 0, []
+    for found in _TOKEN.finditer(text):
+        word = found[0]
+        if pragma := _PRAGMA.match(word):
+            arguments = pragma[1].replace(",", " ").split()
+            if arguments[:1] == ["push"]:
+                pushed.append(pack)
+            elif arguments[:1] == ["pop"] and pushed:
+                pack = pushed.pop()
+            pack = int(arguments[-1]) if arguments and arguments[-1].isdecimal() else pack if arguments else 0
+        elif len(levels) > 1 and word == _CLOSING[levels[-2][-1].text]:
+            levels.pop()
+            levels[-1][-1] = levels[-1][-1]._replace(end=found.end())
+        elif not word.lstrip().startswith("#"):
+            levels[-1].append(_Token(word, found.start(), found.end(), [], pack))
+            if word in _CLOSING:
+                levels.append(levels[-1][-1].inside)
+    return levels[0]
+
+
+@dataclass
+class _Editor:
+    text: str
+    edits: list[tuple[int, int, str]] = field(default_factory=list)
+
+    def search(self, tokens: list[_Token]) -> None:
+        pending = [tokens]
+        while pending:
+            tokens, key = pending.pop(), None
+            for index, token in enumerate(tokens):
+                if token.text in ("struct", "class", "union") and (not index or tokens[index - 1].text != "enum"):
+                    key = index
+                elif token.text == "{" and key is not None:
+                    self._record(tokens[key], token, [*tokens[key:index], *_leading_attributes(tokens[index + 1 :])])
+                if token.text in (";", "{", "=") or (token.text == "(" and tokens[index - 1].text not in _ATTRIBUTES):
+                    key = None
+                pending += [token.inside] if token.inside else []
+
+    def _record(self, key: _Token, body: _Token, around: list[_Token]) -> None:
+        is_packed = any(word.text.strip("_") == "packed" for word in _attribute_words(around))
+        if not body.pack and not is_packed:
+            return
+        for member in _members(body.inside):
+            plain = _without_attributes(member)
+            if plain and plain[0].text not in _NOT_DATA:
+                self._empty_bit_fields(plain, body.pack, is_packed)
+                if body.pack and not is_packed:
+                    self._aligned_member(key, member, plain)
+
+    def _empty_bit_fields(self, member: list[_Token], pack: int, is_packed: bool) -> None:
+        """Packing limits how far they move the next member. With the attribute alone, they do nothing."""
+        declarators = list(_split(member, ","))
+        empty = [len(one) > 1 and one[-2].text == ":" and re.fullmatch("0[uUlL]*", one[-1].text) for one in declarators]
+        colons = [index for index, token in enumerate(declarators[0]) if token.text == ":"]
+        if not any(empty):
+            return
+        head = declarators[0][: colons[0]] if colons else declarators[0]
+        is_named = not empty[0] and len(head) > 1 and head[-1].text not in _INTEGER_WORDS and head[-2].text != "::"
+        type = self._spelled(head[:-1] if is_named else head)
+        limit = 1 if is_packed else f"sizeof({type}) < {pack} ? sizeof({type}) : {pack}"
+        replacement = _aligner(f"__attribute__((aligned({limit})))") if pack else ""
+        for index, declarator in enumerate(declarators):
+            if index:
+                comma = self.text.rindex(",", declarators[index - 1][-1].end, declarator[0].start)
+                self.edits.append((comma, comma + 1, ";" if empty[index] else f"; {type} "))
+            if empty[index]:
+                self.edits.append((declarator[0].start, declarator[-1].end, replacement))
+
+    def _aligned_member(self, key: _Token, member: list[_Token], plain: list[_Token]) -> None:
+        """`#pragma pack` leaves alone a member that asks for an alignment."""
+        asked = list(self._alignments(member))
+        if not asked or any(token.text in ("{", "(", ":") for token in _until(plain, "=")):
+            return
+        first, *others = _split_declarators(plain)
+        if others:
+            problem = "under `#pragma pack`, declare each member that asks for an alignment by itself"
+            self.edits.append(
+                (member[0].start, member[0].start, f'static_assert(false, "ptxc does not support this: {problem}"); ')
+            )
+            return
+        type = self._spelled(_until(_until(first, "="), "[")[:-1])
+        if member[0].text != "alignas":
+            asked.append(f"alignof({type})")
+        attribute = "__attribute__((" + ", ".join(f"aligned({one})" for one in asked) + "))"
+        self.edits.append((key.end, key.end, f" {attribute} "))
+        self.edits.append((member[0].start, member[0].start, f"{_aligner(attribute)}; "))
+
+    def _alignments(self, member: list[_Token]) -> Iterator[str]:
+        words = [*member, *_attribute_words(member)]
+        for word, after in zip(words, [*words[1:], None], strict=True):
+            has_argument = after is not None and after.text == "(" and after.inside
+            if word.text in _ATTRIBUTES[1:] and after and has_argument:
+                yield f"::__ptxc_alignment<{self._spelled(after.inside)}>()"
+            elif word not in member and word.text.strip("_") == "aligned":
+                yield self._spelled(after.inside) if after and has_argument else "16"
+
+    def _spelled(self, tokens: list[_Token]) -> str:
+        return " ".join(re.sub(r"\n(?:#.*)?", " ", self.text[token.start : token.end]) for token in tokens)
+
+
+def _aligner(attribute: str) -> str:
+    return f"char : 0 {attribute}"
+
+
+def _members(body: list[_Token]) -> Iterator[list[_Token]]:
+    """Declarations, without the labels of access and the bodies of functions that come before them."""
+    for member in _split(body, ";"):
+        start = 0
+        for index, token in enumerate(member):
+            is_label = token.text == ":" and member[index - 1].text in ("public", "private", "protected")
+            is_body = token.text == "{" and any(one.text == "(" for one in _without_attributes(member[start:index]))
+            start = index + 1 if is_label or is_body else start
+        yield member[start:]
+
+
+def _split(tokens: list[_Token], separator: str) -> Iterator[list[_Token]]:
+    ends = [index for index, token in enumerate(tokens) if token.text == separator]
+    return (tokens[start + 1 : end] for start, end in zip([-1, *ends], [*ends, len(tokens)], strict=True))
+
+
+def _split_declarators(tokens: list[_Token]) -> list[list[_Token]]:
+    """A comma between a template's arguments parts nothing."""
+    parts: list[list[_Token]] = [[]]
+    depth = 0
+    for token in tokens:
+        depth += (token.text == "<") - (token.text == ">")
+        if token.text == "," and not depth:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return parts
+
+
+def _until(tokens: list[_Token], text: str) -> list[_Token]:
+    return next(_split(tokens, text))
+
+
+def _leading_attributes(tokens: list[_Token]) -> list[_Token]:
+    count = 0
+    while count < len(tokens) and tokens[count].text == "__attribute__":
+        count += 2
+    return tokens[:count]
+
+
+def _without_attributes(tokens: list[_Token]) -> list[_Token]:
+    before = ["", *(token.text for token in tokens)]
+    return [one for one, last in zip(tokens, before, strict=False) if not {one.text, last} & set(_ATTRIBUTES)]
+
+
+def _attribute_words(tokens: list[_Token]) -> list[_Token]:
+    """What stands in `__attribute__((...))` and in `[[...]]`."""
+    brackets = (
+        token for last, token in itertools.pairwise(tokens) if last.text == "__attribute__" or token.text == "["
+    )
+    return [word for outer in brackets for inner in outer.inside for word in inner.inside]
