@@ -139,6 +139,10 @@ def cases(arch):
         block_fence = "global_inv scope:SCOPE_SE" if generation == 12 else "buffer_gl0_inv"
         found["acquire_from_shared"] = f"{STORE}; {READ}; {wait('ds')}; {block_fence}"
         found["shared_cannot_acquire_for_the_device"] = f"^{STORE}; {READ}; {wait('ds')}; !{fence}"
+    if generation >= 11:
+        first, second = (f"s_sendmsg_rtn_b64 s[{pair}], sendmsg(MSG_RTN_GET_REALTIME)" for pair in ("20:21", "22:23"))
+        found["older_message"] = f"{first}; {second}; {wait('km', 1)}; v_mov_b32 v22, s20"
+        found["younger_message"] = f"{first}; ^{second}; {wait('km', 1)}; !v_mov_b32 v22, s22"
     if generation == 12:
         found["wait_after_the_signal"] = f"^{WRITE}; !s_barrier_signal -1; {wait('ds')}; s_barrier_wait -1"
         found["write_after_the_signal"] = f"s_barrier_signal -1; {WRITE}; s_barrier_wait -1"

@@ -124,7 +124,8 @@ def describe(text: str, machine: Machine) -> Effects:
         return _shared_memory(instruction, counters)
     if _SCALAR_RESULT.match(name):
         uses, results = _split_registers(instruction, returns=True)
-        return Effects(uses, (Access(counters.scalar, in_order=False, results=results),), results)
+        in_order = name.startswith("s_sendmsg")  # only scalar loads overtake their own kind
+        return Effects(uses, (Access(counters.scalar, in_order, results=results),), results)
     return _computation(text)
 
 
