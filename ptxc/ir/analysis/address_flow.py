@@ -92,6 +92,8 @@ class AddressFlow:
             right = _negated(right)
         if self._is_moved(left, right) or self._is_moved(right, left):
             return True
+        if inst.op is ops.PTRADD and right.addresses & ~HOST and not _is(inst.args[1], ops.MUL, ops.ZEXT, ops.SEXT):
+            return True  # `p + to - from`
         # The host may pass the distance between two variables.
         variables = self._written_by_host if self._written_by_host.bit_count() > 1 and inst.type.bits == 64 else 0
         pairs = ((left, right), (right, left)) if inst.op is ops.ADD else ((left, right),)
