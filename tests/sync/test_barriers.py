@@ -157,3 +157,16 @@ def test_recursion_to_the_same_depth_may_synchronise(arch):
 )
 def test_invalid_barriers(statement, cause):
     assert cause in refusals(kernel(statement))[0].message
+
+
+@pytest.mark.parametrize("arch", ARCHS)
+def test_matrix_operations_in_scheduled_code(arch):
+    """Twice, so that their results meet in the scheduler's variables. All factors are 1, in bytes."""
+    swap = "shfl.sync.bfly.b32 %x, %x, 1, 31, -1;"
+    product = """ldmatrix.sync.aligned.m8n8.x1.shared.b16 {%r5}, [%r1];
+        mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {%x, %r6}, {%r5}, {%r5}, {%x, %x};"""
+    start = "mov.u32 %r1, cells; mad.lo.u32 %r2, %t, 4, %r1; st.shared.u32 [%r2], 0x01010101; bar.sync 0;"
+    body = start + (either(bit_is_set(1), swap, swap) + product) * 2 + either(bit_is_set(1), swap, swap)
+    code = compiled(kernel(body, ".shared .align 16 .b32 cells[64];"), arch)
+    assert is_scheduled(code)
+    assert words_after(code, 64) == [(t ^ 1) + 32 for t in range(64)]

@@ -11,9 +11,10 @@ import functools
 import math
 
 from ptxc.diagnostics import Diagnostic
-from ptxc.ir import Block, Builder, Function, ops
+from ptxc.ir import Block, Builder, Function, Inst, Value, ops
 from ptxc.ir.analysis.flow import Flow
-from ptxc.ir.edit import clone_blocks, remove_dead_code, remove_unreachable
+from ptxc.ir.edit import clone_blocks, remove_dead_code, remove_unreachable, users_of
+from ptxc.ir.rewrite import rewrite
 from ptxc.options import Options
 from ptxc.passes.matrix.convergence import Convergence
 from ptxc.passes.matrix.lowering import lower_function
@@ -25,6 +26,7 @@ from ptxc.targets import MAX_BLOCK_THREADS, Target
 
 def lower(function: Function, target: Target, options: Options, waiting: WaitingLanes) -> list[Diagnostic]:
     remove_unreachable(function)
+    _take_results_apart(function)
     rejoin_operands(function)
     remove_dead_code(function)
     if target.matrix is None:
@@ -36,6 +38,18 @@ def lower(function: Function, target: Target, options: Options, waiting: Waiting
     if function.required_block:
         return lower_function(function, target, WaveMfma(target, options), waiting)
     return _lower_twice(function, target, options, waiting)
+
+
+def _take_results_apart(function: Function) -> None:
+    """The later stages replace a result register by register, but the scheduler's phis take it whole."""
+    users = users_of(function)
+
+    def repack(b: Builder, inst: Inst) -> Value:
+        if all(user.op is ops.EXTRACT for user in users[inst]):
+            return inst
+        return b.pack(b.unpack(b.emit(inst.op, inst.type, inst.args, inst.attrs)), inst.type)
+
+    rewrite(function, {ops.MMA: repack, ops.LOAD_TILES: repack})
 
 
 def _may_use_whole_waves(function: Function, target: Target) -> bool:
