@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -14,6 +15,8 @@ from ptxc.porting.compile_check import check_unit
 from ptxc.porting.discovery import Discovery
 from ptxc.porting.examine import examine
 from ptxc.porting.findings import CUDA_LIBRARY, CUDA_REQUIREMENT, CUDA_WHEEL, NOT_COMPILED, Finding, Skipped, bad_input
+from ptxc.porting.given import Given
+from ptxc.porting.other_lists import follow_other_lists
 from ptxc.porting.planning import Planner
 from ptxc.porting.report import Kernel, Readiness, Report
 from ptxc.porting.rocm_variants import excused, rocm_variants
@@ -42,6 +45,8 @@ def assess(paths: Sequence[str], packages: Sequence[str], settings: Settings, sh
         with closing(pool):
             unpacker = Unpacker(scratch, pool.call)
             found = Discovery(unpacker, exclude=settings.exclude, everything=settings.everything, call=pool.call)
+            for path in (*paths, *settings.flags.include_dirs, *filter(None, [settings.compile_commands]), scratch):
+                found.given.add(os.path.normpath(path))  # all first, since a link may lead from one into another
             for path in paths:
                 found.add_path(path)
             for name in packages:
@@ -51,10 +56,12 @@ def assess(paths: Sequence[str], packages: Sequence[str], settings: Settings, sh
                 show(done, total, unpacker.name_of(name))
 
             scans = _read_files(sorted(found.files), pool, settings, show_file)
+            follow_other_lists(scans, found, lambda path: _read_files([path], pool, settings, show_file, "pip")[0])
             build = BuildFlags(settings.compile_commands, pool.call)
             plan = Planner(scans, found.files, build, settings.flags, pool.call).plan()
             variants = rocm_variants(scans)
-            kernels, kernel_findings = _compile_units(plan.units, variants, pool, settings, show_file)
+            units = [unit._replace(build_files=build.files_for.get(unit.path, ())) for unit in plan.units]
+            kernels, kernel_findings = _compile_units(units, variants, found.given, pool, settings, show_file)
     _leave_out_hip(scans, plan.hip_files)
     for scan in scans:
         scan.findings = [excused(finding, variants.get(scan.path)) for finding in scan.findings]
@@ -80,9 +87,12 @@ def assess(paths: Sequence[str], packages: Sequence[str], settings: Settings, sh
     )
 
 
-def _read_files(paths: list[str], pool: Pool, settings: Settings, show: ShowProgress) -> list[Scan]:
+def _read_files(
+    paths: list[str], pool: Pool, settings: Settings, show: ShowProgress, kind: str | None = None
+) -> list[Scan]:
     scans: dict[int, Scan] = {}
-    for done, (index, scan) in enumerate(pool.run([partial(examine, path, settings.arches) for path in paths]), 1):
+    tasks = [partial(examine, path, settings.arches, kind) for path in paths]
+    for done, (index, scan) in enumerate(pool.run(tasks), 1):
         show(done, len(paths), f"reading {paths[index]}")
         if isinstance(scan, Failure):
             scan = Scan(paths[index], "unreadable", [bad_input(paths[index], scan.message, scan.fix)])
@@ -92,7 +102,7 @@ def _read_files(paths: list[str], pool: Pool, settings: Settings, show: ShowProg
 
 
 def _compile_units(
-    units: list[Unit], variants: dict[str, str], pool: Pool, settings: Settings, show: ShowProgress
+    units: list[Unit], variants: dict[str, str], given: Given, pool: Pool, settings: Settings, show: ShowProgress
 ) -> tuple[list[Kernel], list[Finding]]:
     if not settings.compile_kernels:
         fix = "leave out `--no-compile`"
@@ -100,7 +110,8 @@ def _compile_units(
     work = [(unit, arch) for unit in units for arch in settings.arches]
     outcomes: dict[int, Outcome] = {}
     show(0, len(work), "compiling")
-    for done, (index, outcome) in enumerate(pool.run([partial(check_unit, unit, arch) for unit, arch in work]), 1):
+    tasks = [partial(check_unit, unit, arch, given) for unit, arch in work]
+    for done, (index, outcome) in enumerate(pool.run(tasks), 1):
         unit, arch = work[index]
         show(done, len(work), f"compiling {unit.path}")
         outcomes[index] = _failed(unit, outcome) if isinstance(outcome, Failure) else outcome

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from ptxc.diagnostics import Diagnostic, Source
 from ptxc.diagnostics.catalog import porting, ptx
+from ptxc.driver.inputs import Inputs
 from ptxc.errors import CompileError
 from ptxc.objects import fatbin
 from ptxc.objects.code_object import CodeObject
@@ -26,6 +27,7 @@ _STRING = "<string>"
 class Attempt(NamedTuple):
     code: CodeObject | None
     diagnostics: list[Diagnostic]
+    read: tuple[str, ...]  # the files, as far as the compiler came
 
     @property
     def compiled(self) -> tuple[str, ...]:
@@ -117,20 +119,22 @@ def _compile(unit: Unit, arch: str, kernels: tuple[str, ...], partners: Sequence
     from ptxc import api
 
     flags = unit.flags
-    options: dict[str, Any] = {"arch": arch, "lang": unit.lang, "keep_going": True, "kernels": kernels, "jobs": 1}
+    options: dict[str, Any] = {"keep_going": True, "kernels": kernels, "jobs": 1}
     options |= {"include_dirs": flags.include_dirs, "defines": flags.defines, "std": flags.std}
     options |= {"fast_math": flags.fast_math, "fmad": flags.fmad, "frontend": flags.frontend}
     with scratch_folder() as scratch:
-        names = {}
+        names, inputs, job = {}, Inputs(unit.lang), api.new_job(arch, options)
         try:
             if unit.text is not None:
-                code = api.compile(unit.text, name=_STRING, **options)
+                inputs.add(unit.text, _STRING)
             else:
-                names = _input_files(unit, partners, scratch)
-                code = api.compile_file(list(names), **options)
-            attempt = Attempt(code, list(code.diagnostics))
+                for path in (names := _input_files(unit, partners, scratch)):
+                    inputs.add_file(path)
+            code = api.build(inputs, job)
+            diagnostics = code.diagnostics
         except CompileError as error:
-            attempt = Attempt(None, list(error.diagnostics))
+            code, diagnostics = None, error.diagnostics
+    attempt = Attempt(code, list(diagnostics), (*(part.path for part in partners), *job.dependencies))
     placed = (own for found in attempt.diagnostics for own in found.by_place())
     return attempt._replace(diagnostics=[_relocated(found, unit, names) for found in placed])
 

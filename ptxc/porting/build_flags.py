@@ -9,6 +9,7 @@ import os
 import re
 import shlex
 from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from ptxc.cuda import holds_toolkit_headers
@@ -40,12 +41,13 @@ _FOR_OTHER_TOOLS = ("-Xptxas", "-Xlinker", "-Xnvlink", "-Xfatbin", "-Xcudafe", "
 class _Command(NamedTuple):
     words: Sequence[str] | str
     folder: str  # where it runs
-    database: str
+    database: str  # or Makefile
 
 
 class BuildFlags:
     def __init__(self, database: str | None, call: Call = call_here) -> None:
         self.findings: list[Finding] = []
+        self.files_for: dict[str, tuple[str, ...]] = {}  # those that each source's flags were read from
         self._commands: dict[str, _Command] = {}
         self._searched: set[str] = set()
         self._call = call
@@ -58,11 +60,13 @@ class BuildFlags:
         for folder in folders:
             self._search(folder)
         if command := self._commands.get(os.path.realpath(path)):
-            return self._read(command.database, functools.partial(_flags_of, command)) or Flags()
-        for makefile in filter(None, map(_makefile_in, folders)):
-            if flags := self._read(makefile, functools.partial(_flags_from_makefile, makefile, path)):
-                return flags
-        return Flags()
+            found = self._read(command.database, functools.partial(_flags_of, command))
+        else:
+            makefiles = filter(None, map(_makefile_in, folders))
+            answers = (self._read(file, functools.partial(_flags_from_makefile, file, path)) for file in makefiles)
+            found = next(filter(None, answers), None)
+        flags, self.files_for[path] = found or (Flags(), ())
+        return flags
 
     def _read(self, path: str, task: Callable[[], _Result]) -> _Result | None:
         """A build file that passes a limit costs one finding, and is not asked again."""
@@ -105,17 +109,21 @@ def _commands_in(database: str) -> tuple[dict[str, _Command], list[Finding]]:
     return commands, []
 
 
-def _flags_of(command: _Command) -> Flags:
-    return parse_flags(_split(command.words) if isinstance(command.words, str) else command.words, command.folder)
+def _flags_of(command: _Command, *also_read: str) -> tuple[Flags, tuple[str, ...]]:
+    """With the files that they come from."""
+    words = _split(command.words) if isinstance(command.words, str) else command.words
+    option_files = (_option_file(previous, word, command.folder) for previous, word in pairwise(["", *words]))
+    return parse_flags(words, command.folder), (command.database, *also_read, *filter(None, option_files))
 
 
 def _makefile_in(folder: str) -> str | None:
     return next(filter(os.path.isfile, (os.path.normpath(os.path.join(folder, name)) for name in _MAKEFILES)), None)
 
 
-def _flags_from_makefile(makefile: str, source: str) -> Flags | None:
-    command = _parsed_makefile(makefile, os.stat(makefile).st_mtime_ns).command_for(source)
-    return parse_flags(_split(command), os.path.dirname(makefile) or os.curdir) if command else None
+def _flags_from_makefile(makefile: str, source: str) -> tuple[Flags, tuple[str, ...]] | None:
+    parsed = _parsed_makefile(makefile, os.stat(makefile).st_mtime_ns)
+    command = _Command(parsed.command_for(source), os.path.dirname(makefile) or os.curdir, makefile)
+    return _flags_of(command, *parsed.included) if command.words else None
 
 
 @functools.lru_cache(maxsize=16)
@@ -140,11 +148,17 @@ def _split(command: str) -> list[str]:
         return command.split()
 
 
-def _with_option_files(words: Sequence[str], folder: str) -> Iterator[str]:
+def _option_file(previous: str, word: str, folder: str) -> str | None:
     """CMake puts nvcc's include folders in a file of their own."""
-    for previous, word in zip(["", *words], words, strict=False):
-        if previous in ("--options-file", "-optf") or word.startswith(("@", "--options-file=")):
-            yield from _split(read_text(os.path.join(folder, word.removeprefix("--options-file=").lstrip("@"))))
+    if previous in ("--options-file", "-optf") or word.startswith(("@", "--options-file=")):
+        return os.path.join(folder, word.removeprefix("--options-file=").lstrip("@"))
+    return None
+
+
+def _with_option_files(words: Sequence[str], folder: str) -> Iterator[str]:
+    for previous, word in pairwise(["", *words]):
+        if path := _option_file(previous, word, folder):
+            yield from _split(read_text(path))
         elif previous not in _FOR_OTHER_TOOLS:
             yield word
 

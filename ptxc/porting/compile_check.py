@@ -11,6 +11,8 @@ from ptxc.porting import libraries
 from ptxc.porting.attempts import Attempt, bare_name, best_attempt, included_header
 from ptxc.porting.c_source import PYTORCH_HEADERS
 from ptxc.porting.findings import BLOCKED_KERNEL, NOT_COMPILED, Finding, Severity, fix_for, listed
+from ptxc.porting.given import Given
+from ptxc.porting.redaction import Redactor
 from ptxc.porting.units import Declared, Outcome, Unit, Verdict
 from ptxc.support.source_text import read_quietly
 from ptxc.symbols.demangle import source_name
@@ -19,13 +21,17 @@ _NOT_THE_KERNELS_FAULT = {code.id for code in (inputs.UNREADABLE, inputs.TOO_LAR
 _GIVE_FLAGS = "give the build's flags with `--compile-commands`, `-I` or `-D`"
 
 
-def check_unit(unit: Unit, arch: str) -> Outcome:
+def check_unit(unit: Unit, arch: str, given: Given) -> Outcome:
     if unit.container and not unit.container.ptx:
         return _machine_code_only(unit, unit.container)
     attempt = best_attempt(unit, arch)
-    if attempt.refusals and (finding := _could_not_try(unit, attempt.refusals[0])):
+    stopped_in = [found.file for found in attempt.refusals if found.code == cuda.EXPLOSION.id]  # not yet listed
+    redactor = Redactor(unit, [*attempt.read, *filter(None, stopped_in)], given)
+    if attempt.refusals and (finding := _could_not_try(unit, attempt.refusals[0], redactor)):
         return Outcome(findings=(finding,))
-    return Outcome(tuple(_verdicts(unit, attempt)))
+    verdicts = _verdicts(unit, attempt)
+    numbers = {symbol: number for number, symbol in enumerate(sorted(verdict.symbol for verdict in verdicts), 1)}
+    return Outcome(tuple(redactor.verdict(verdict, numbers[verdict.symbol]) for verdict in verdicts))
 
 
 def _machine_code_only(unit: Unit, container: fatbin.Container) -> Outcome:
@@ -37,10 +43,10 @@ def _machine_code_only(unit: Unit, container: fatbin.Container) -> Outcome:
     return Outcome(tuple(Verdict(k.name, source_name(k.name), k, "blocked", (reason,)) for k in unit.declared))
 
 
-def _could_not_try(unit: Unit, error: Diagnostic) -> Finding | None:
+def _could_not_try(unit: Unit, error: Diagnostic, redactor: Redactor) -> Finding | None:
     """The finding, where a refusal of the whole unit says nothing about its kernels."""
     severity: Severity = "error"
-    header = included_header(error)
+    header, error = included_header(error), redactor.diagnostic(error)
     if header.startswith(PYTORCH_HEADERS):
         severity, fix = "warning", "this is a PyTorch extension, which ROCm's PyTorch translates and builds itself"
     elif header.startswith("cupy/"):

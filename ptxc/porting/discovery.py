@@ -13,6 +13,7 @@ from ptxc.errors import UsageError
 from ptxc.porting.archives import Unpacker, is_archive
 from ptxc.porting.examine import kind_of
 from ptxc.porting.findings import Finding, Skipped, bad_input, unreadable
+from ptxc.porting.given import Given
 from ptxc.porting.ignores import Ignores, patterns
 from ptxc.porting.workers import Call, call_here
 
@@ -37,6 +38,7 @@ class Discovery:
         self, unpacker: Unpacker, *, exclude: Sequence[str] = (), everything: bool = False, call: Call = call_here
     ) -> None:
         self.files: dict[str, str] = {}  # each with the folder that was asked for, or else its own
+        self.given = Given()
         self.named: set[str] = set()
         self.installed: set[str] = set()  # the files of installed packages, which no patch may change
         self.findings: list[Finding] = []
@@ -49,9 +51,9 @@ class Discovery:
 
     def add_path(self, path: str) -> None:
         """A path that was asked for is looked at, whatever ignores it."""
-        path = os.path.normpath(path)
+        self.given.add(path := os.path.normpath(path))
         if path.endswith(".dist-info") and os.path.isfile(os.path.join(path, "RECORD")):
-            self._add_distribution(importlib.metadata.Distribution.at(path), path)
+            self._add_distribution(importlib.metadata.Distribution.at(path), path, is_installed=False)
         elif os.path.isdir(path):
             self._walk(path, depth=0)
         else:
@@ -61,11 +63,14 @@ class Discovery:
     def add_package(self, name: str) -> None:
         """An installed package's files, as its installer listed them. It is not imported."""
         try:
-            self._add_distribution(importlib.metadata.distribution(name), name)
+            self._add_distribution(importlib.metadata.distribution(name), name, is_installed=True)
         except (importlib.metadata.PackageNotFoundError, ValueError):
             raise UsageError(f"no package named `{name}` is installed beside ptxc; give the path to it") from None
 
-    def _add_distribution(self, distribution: importlib.metadata.Distribution, name: str) -> None:
+    def _add_distribution(
+        self, distribution: importlib.metadata.Distribution, name: str, *, is_installed: bool
+    ) -> None:
+        """An installer may link its files to a cache. Any other list counts only within the folder that holds it."""
         files = distribution.files or []
         if not files or any(file.name.startswith("__editable__") for file in files):
             message = "its installation does not list its source files"
@@ -74,9 +79,13 @@ class Discovery:
         folders = set() if self._everything else {folder for file in files for folder in file.parents}
         copies = {folder for folder in folders if _is_library_copy(os.path.join(root, folder))}
         self.skipped += [Skipped(os.path.join(root, folder), _LIBRARY_COPY) for folder in copies]
+        beside = Given([root])
         for file in files:
             if file.suffix != ".pyc" and copies.isdisjoint(file.parents) and not self._exclude.match_file(str(file)):
                 self.installed.add(path := os.path.normpath(os.path.join(root, file)))
+                if path not in self.given and (is_installed or path in beside):
+                    top = os.path.join(root, file.parts[0])
+                    self.given.add(top if top in beside and path in Given([top]) else path)
                 self._add_file(path, root, depth=0, unpack=False)
 
     def _walk(self, root: str, depth: int) -> None:
@@ -131,6 +140,13 @@ class Discovery:
         elif not _is_within(target, os.path.realpath(root)):
             self.skipped.append(Skipped(path, "a link to a folder outside the tree"))
 
+    def _note_outside(self, path: str) -> None:
+        if kind_of(path, b"") or is_archive(path):
+            message = "leads to a file outside the paths that were given, and was not read"
+            self.findings.append(bad_input(path, message, "give that file's path too, or `--exclude` it", "warning"))
+        else:
+            self.skipped.append(Skipped(path, "a link to a file outside the tree"))
+
     def _note_unreachable(self, path: str, error: OSError) -> None:
         if not os.path.islink(path):
             self.findings.append(unreadable(path, error))
@@ -151,6 +167,9 @@ class Discovery:
         try:
             if not stat.S_ISREG(os.stat(path).st_mode):
                 self.skipped.append(Skipped(path, "not a regular file"))
+                return
+            if not depth and path not in self.given:  # an archive's links are never made
+                self._note_outside(path)
                 return
             if not self._is_new(path):
                 return

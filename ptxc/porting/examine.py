@@ -66,11 +66,11 @@ def kind_of(path: str, head: bytes) -> str | None:
     return "ptx" if "." not in os.path.basename(path) and _PTX.search(head) else None
 
 
-def examine(path: str, arches: tuple[str, ...]) -> Scan:
+def examine(path: str, arches: tuple[str, ...], kind: str | None = None) -> Scan:
     try:
         with open(path, "rb") as file:
             head, size = file.read(HEAD_BYTES), os.fstat(file.fileno()).st_size
-            kind = kind_of(path, head)
+            kind = kind or kind_of(path, head)
             if kind is None:
                 return Scan(path, None)
             if kind in _NOT_READ:

@@ -28,6 +28,7 @@ class _Recipe(NamedTuple):
 class Makefile:
     def __init__(self, path: str) -> None:
         self.path = path
+        self.included: list[str] = []
         self._variables = {"CURDIR": ".", "PWD": ".", "shell pwd": "."}
         self._recipes: list[_Recipe] = []
         self._read()
@@ -48,7 +49,7 @@ class Makefile:
     def _read(self) -> None:
         pending = _lines(self.path)
         levels: list[tuple[bool, bool]] = []  # whether this branch is taken, and whether any has been
-        recipes, prerequisites, includes = [], "", 0
+        recipes, prerequisites = [], ""
         while pending:
             written = pending.pop()
             line = written.partition("#")[0].strip()
@@ -58,8 +59,9 @@ class Makefile:
                 self._assign(*assignment.groups())
             elif written.startswith("\t"):
                 recipes.append((prerequisites, line))
-            elif (include := re.fullmatch(r"[-s]?include\s+(.+)", line)) and (includes := includes + 1) < _MAX_INCLUDES:
-                pending += _lines(os.path.join(os.path.dirname(self.path), self._expand(include[1]).strip()))
+            elif (include := re.fullmatch(r"[-s]?include\s+(.+)", line)) and len(self.included) < _MAX_INCLUDES:
+                self.included.append(os.path.join(os.path.dirname(self.path), self._expand(include[1]).strip()))
+                pending += _lines(self.included[-1])
             elif ":" in line:
                 prerequisites = line
         self._recipes = [_Recipe(self._expand(needs), self._expand(command)) for needs, command in recipes]

@@ -9,10 +9,15 @@ from typing import Any, NamedTuple
 
 from ptxc.porting import packages
 from ptxc.porting.findings import CUDA_WHEEL, Finding, bad_input
-from ptxc.porting.scan import Scan, Text, blanked
+from ptxc.porting.scan import OtherList, Scan, Text, blanked
 
 _COMMENT = re.compile(r"(?:^|(?<=\s))#.*", re.M)
 _PIP_LINE = re.compile(r"^[ \t]*(?P<requirement>(?:\./)?\w.*?)[ \t\\]*$", re.M)
+_OTHER_LIST = re.compile(  # conda's lists of pip's requirements have a `- ` before each
+    r"""^[ \t]*(?:-[ \t]+["']?)?(?:-[rc]|--(?:requirement|constraint)\b=?)(?:[ \t]|\\\n)*"""
+    r"""(?:"([^"\n]+)"|'([^'\n]+)'|([^\s"']+))""",
+    re.M,
+)
 _CONDA_LINE = re.compile(r"^[ \t]*-[ \t]+[\"']?(?P<requirement>\w[^\n\"']*?)(?<![:\s])[\"']?[ \t]*$", re.M)
 _CONDA_DEPENDENCIES = re.compile(r"^dependencies:[ \t]*\n(?:[ \t-].*\n|\n)*", re.M)
 _CONFIG_LISTS = re.compile(
@@ -58,7 +63,15 @@ def _matches(pattern: re.Pattern[str], code: str, start: int, end: int) -> Itera
 
 def scan_pip(source: Text) -> Scan:
     code = without_comments(source.text)
-    return _scan(source, code, _matches(_PIP_LINE, code, 0, len(code)))
+    return _scan_with_other_lists(source, code, _PIP_LINE, (0, len(code)))
+
+
+def _scan_with_other_lists(source: Text, code: str, line: re.Pattern[str], span: tuple[int, int]) -> Scan:
+    others = list(_OTHER_LIST.finditer(code, *span))
+    code = _OTHER_LIST.sub(lambda match: blanked(match[0]), code)
+    scan = _scan(source, code, _matches(line, code, *span))
+    scan.other_lists = [OtherList(match[match.lastindex or 0], source.line(match.start())) for match in others]
+    return scan
 
 
 def is_conda(text: str) -> bool:
@@ -71,7 +84,7 @@ def is_conda(text: str) -> bool:
 def scan_conda(source: Text) -> Scan:
     code = without_comments(source.text)
     block = _CONDA_DEPENDENCIES.search(code)
-    return _scan(source, code, _matches(_CONDA_LINE, code, *block.span()) if block else ())
+    return _scan_with_other_lists(source, code, _CONDA_LINE, block.span() if block else (0, 0))
 
 
 def scan_setup_cfg(source: Text) -> Scan:

@@ -19,6 +19,13 @@ class Include(NamedTuple):
     quoted: bool
 
 
+class OtherList(NamedTuple):
+    """What pip's `-r` or `-c` names."""
+
+    name: str
+    line: int
+
+
 @dataclass(eq=False)
 class Scan:
     path: str
@@ -28,6 +35,7 @@ class Scan:
     units: list[Unit] = field(default_factory=list)  # those that need nothing from other files
     exporters: list[Part] = field(default_factory=list)  # device code that other files may link with
     requirements: int = 0
+    other_lists: list[OtherList] = field(default_factory=list)
     # Of C, C++ and CUDA source, from which `planning` makes units:
     includes: list[Include] = field(default_factory=list)
     declared: list[Declared] = field(default_factory=list)

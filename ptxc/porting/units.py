@@ -51,6 +51,7 @@ class Unit(NamedTuple):
     partners: tuple[tuple[Part, ...], ...] = ()  # where what it only declares may be defined, the nearest first
     host_headers: tuple[str, ...] = ()  # of libraries that it includes, and that the tree does not have
     is_fragment: bool = False  # a header or a string, which need not be valid by itself
+    build_files: tuple[str, ...] = ()  # that its flags were read from
 
 
 class Verdict(NamedTuple):

@@ -55,7 +55,7 @@ class IncludedFiles:
     def _users(self, names: Iterable[str]) -> list[str]:
         ours = tuple(os.path.join(folder, "") for folder in (*HEADER_FOLDERS, zig_folder()))
         paths = (os.path.join(self._folder, re.sub(r"^(?:\./)+", "", name)) for name in names if name != "<stdin>")
-        return [path for path in dict.fromkeys(paths) if not path.startswith(ours)]
+        return [path for path in dict.fromkeys(paths) if not os.path.normpath(path).startswith(ours)]
 
     def _copy(self, path: str, text: str) -> None:
         status = os.stat(path)  # one copy for all of a file's names, as `#pragma once` needs

@@ -74,7 +74,7 @@ def user_path(name: str, source: Source) -> str:
 
 
 def is_bundled(path: str) -> bool:
-    return path.startswith((INCLUDE_FOLDER, zig_folder(), "<built-in>", "<scratch space>"))
+    return os.path.normpath(path).startswith((INCLUDE_FOLDER, zig_folder(), "<built-in>", "<scratch space>"))
 
 
 def parse_messages(printed: str, source: Source) -> list[Diagnostic]:
