@@ -1,6 +1,6 @@
 """One message about the user's input."""
 
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from ptxc.diagnostics.code import Code, Kind
 from ptxc.diagnostics.span import Span
@@ -45,13 +45,13 @@ class Diagnostic(NamedTuple):
         help: str | None = None,
         notes: tuple[str, ...] = (),
         subject: str | None = None,
-    ) -> Self:
+    ) -> "Diagnostic":
         message, help = _abridged(message), help and _abridged(help)
         severity, unsupported = _SEVERITY[code.kind], code.kind is Kind.UNSUPPORTED
         unplaced = cls(code.id, severity, message, help=help, unsupported=unsupported, notes=notes, subject=subject)
         return unplaced.moved_to(span)
 
-    def moved_to(self, span: Span | None) -> Self:
+    def moved_to(self, span: Span | None) -> "Diagnostic":
         if span is None:
             return self
         notes = (*self.notes, f"generated from {span.origin.file}:{span.origin.line}") if span.origin else self.notes
@@ -68,7 +68,7 @@ class Diagnostic(NamedTuple):
             marked=(start, min(span.length, _EXCERPT_WIDTH)),
         )
 
-    def by_place(self) -> list[Self]:
+    def by_place(self) -> list["Diagnostic"]:
         """One diagnostic for each place, with only the kernels that reach it."""
         if not self.places:
             return [self]

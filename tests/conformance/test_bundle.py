@@ -1,10 +1,12 @@
 """A bundle's round trip through the stand-in for HIP, and what `ingest` takes back."""
 
 import json
+import shutil
 import stat
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import pytest
 from support.conformance import EVERY_OUTCOME, conformance, outcomes, write_cases
@@ -25,9 +27,9 @@ def bundle(tmp_path_factory):
     return folder / "suite.pyz"
 
 
-def run_bundle(bundle, folder, *arguments, gpus):
+def run_bundle(bundle, folder, *arguments, gpus, python=sys.executable):
     """Without site-packages, so with neither ptxc nor NumPy."""
-    command = [sys.executable, "-I", "-S", bundle, *arguments]
+    command = [python, "-I", "-S", bundle, *arguments]
     return subprocess.run(command, cwd=folder, env=stand_in_environment(*gpus), capture_output=True, text=True)
 
 
@@ -39,6 +41,16 @@ def test_round_trip(bundle, tmp_path):
     (filed,) = (tmp_path / "home").glob("devices/gfx942-*/*.json")
     assert list(outcomes(filed).values()) == ["passed", "wrong", "refused", "crashed", "ungraded"]
     assert "gfx942" in (tmp_path / "home/report.html").read_text()
+
+
+@needs_stand_in
+def test_a_bundle_runs_on_the_oldest_python_that_it_promises(bundle, tmp_path):
+    candidates = filter(None, [shutil.which("python3.10"), *Path.home().glob(".pyenv/versions/3.10*/bin/python")])
+    working = [path for path in candidates if not subprocess.run([path, "-V"], capture_output=True).returncode]
+    if not working:
+        pytest.skip("there is no Python 3.10")
+    distant = run_bundle(bundle, tmp_path, "-k", "right", gpus=["gfx1200"], python=working[0])
+    assert distant.returncode == 0, distant.stderr
 
 
 @needs_stand_in

@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from support.embedding import needs_linux, processes_of, start_script, wait_until
 
+import ptxc
+
 pytestmark = needs_linux
 
 COMPILE = "from ptxc.cli import run; run(['compile', 'k.cu', '--arch', 'gfx1200', '--frontend', {!r}])"
@@ -65,3 +67,11 @@ def test_the_system_holds_a_compiler_to_its_memory(tmp_path, kind, command):
         script.kill()
         script.communicate()
     assert 1 << 30 < int(limit) < 2100 << 20
+
+
+def test_processes_and_scratch_folders_are_made_in_one_place():
+    unwatched = re.compile(
+        r"subprocess\.(run|Popen|call|check_\w+)\(|import multiprocessing|TemporaryDirectory\(|mkdtemp"
+    )
+    files = Path(ptxc.__file__).parent.rglob("*.py")
+    assert {path.name for path in files if unwatched.search(path.read_text())} == {"processes.py", "leftovers.py"}
