@@ -70,6 +70,8 @@ class _Reader:
         return self._module
 
     def read_line(self, line: str) -> None:
+        if line.startswith(";"):  # a comment
+            return
         place = _PLACE.search(line)
         span = Span(self._source, int(place[1]), int(place[2])) if place else None
         line = line[: place.start()] if place else line

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import os
+import sys
 from types import ModuleType
 
-from ptxc.errors import blame
+from ptxc.errors import UsageError, blame
 from ptxc.ir import Module
 from ptxc.job import Job
 from ptxc.passes import (
@@ -98,17 +99,34 @@ ORDER = (
     (warp, coherence, "every barrier has become fences by then"),
     (barriers, shared_memory, "barriers take shared memory of their own"),
 )
+PASSES = {step.__name__.rpartition(".")[2]: step for step in PIPELINE}
 
 
 def run_passes(module: Module, target: Target, job: Job) -> None:
-    """PTXC_VERIFY=1, which the tests set, verifies the IR after every pass."""
+    """PTXC_VERIFY=1, which the tests set, verifies the IR after every pass. PTXC_PRINT_AFTER names passes to show."""
+    shown = _passes_to_show()
     _verify(module, "the front end")
-    for step in PIPELINE:
-        name = step.__name__.rpartition(".")[2]
+    for name, step in PASSES.items():
         job.time_left()
         with blame(f"the pass `{name}`"):
             step.run(module, target, job.options)
+        if name in shown:
+            _show(module, name)
         _verify(module, f"the pass `{name}`")
+
+
+def _passes_to_show() -> list[str]:
+    printable = list(PASSES)[PIPELINE.index(ssa) :]  # the text has no form for variables
+    names = [name for name in os.environ.get("PTXC_PRINT_AFTER", "").split(",") if name]
+    if unknown := [name for name in names if name not in ("all", *printable)]:
+        raise UsageError(f"PTXC_PRINT_AFTER names `{unknown[0]}`; choose from all, {', '.join(printable)}")
+    return printable if "all" in names else names
+
+
+def _show(module: Module, name: str) -> None:
+    from ptxc.ir.printer import print_module
+
+    print(f"; after {name}\n{print_module(module)}", file=sys.stderr)
 
 
 def _verify(module: Module, culprit: str) -> None:
