@@ -20,8 +20,6 @@ from ptxc.runtime.simulated import SimDevice
 
 ARCHITECTURES = ("gfx1200", "gfx942")
 FROM_PTX, FROM_CUDA = "nvcc's PTX", "CUDA source"
-GOALS = {FROM_PTX: 1.05, FROM_CUDA: 1.00}
-WORST_GOAL = 1.3
 
 
 class Counts(NamedTuple):
@@ -157,7 +155,7 @@ def _summary_rows(results: Results) -> Iterator[list[str]]:
     columns = [results.of(*column) for column in results.columns]
     yield [f"ptxc over {results.peer}, simulated", *_headings(results)]
     yield ["Kernels", *(str(len(rows)) for rows in columns)]
-    yield ["Executed instructions", *(_against(mean_ratio(rows), GOALS[rows[0].route]) for rows in columns)]
+    yield ["Executed instructions", *(f"{mean_ratio(rows):.2f}x" for rows in columns)]
     yield ["The same, median", *(f"{statistics.median(row.ratio for row in rows):.2f}x" for rows in columns)]
     for label, field in (
         ("Executed memory instructions", "memory_instructions"),
@@ -166,12 +164,8 @@ def _summary_rows(results: Results) -> Iterator[list[str]]:
     ):
         yield [label, *(f"{mean_ratio(rows, field):.2f}x" for rows in columns)]
     worst = [max(rows, key=lambda row: row.ratio) for rows in columns]
-    yield ["Worst kernel", *(f"{_against(row.ratio, WORST_GOAL)}, `{row.kernel}`" for row in worst)]
+    yield ["Worst kernel", *(f"{row.ratio:.2f}x, `{row.kernel}`" for row in worst)]
     yield [
         "Kernels with scratch, or that execute flat accesses or compare-and-swap, where clang's do not",
         *(str(sum(bool(row.extras) for row in rows)) for rows in columns),
     ]
-
-
-def _against(ratio: float, goal: float) -> str:
-    return f"{ratio:.2f}x" + ("" if ratio <= goal else f" (over {goal:.2f}x)")

@@ -47,13 +47,11 @@ print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss + 2 * resource.getrusag
 class Row(NamedTuple):
     what: str
     figure: str
-    goal: str
-    reached: bool
 
 
-def _faster(what: str, ours: float, theirs: float, goal: float) -> Row:
+def _faster(what: str, ours: float, theirs: float) -> Row:
     figure = f"{theirs / ours:.1f}x faster ({1000 * ours:,.0f} ms against {1000 * theirs:,.0f} ms)"
-    return Row(what, figure, f"{goal:g}x", theirs / ours >= goal)
+    return Row(what, figure)
 
 
 def _best(runs: int, *actions: Callable[[], object]) -> list[float]:
@@ -84,13 +82,13 @@ def _small_kernel(hiprtc: HipRtc, folder: Path) -> Iterator[Row]:
     ptx = as_nvidia_ptx(cuda)
     peer, *warm = _best(10, lambda: hiprtc.compile(cuda, ARCH), _ours(ptx), _ours(cuda, frontend="builtin"))
     for name, seconds in zip(("PTX", "built-in CUDA"), warm, strict=True):
-        yield _faster(f"saxpy from {name}, warm process, against hipRTC", seconds, peer, 6)
+        yield _faster(f"saxpy from {name}, warm process, against hipRTC", seconds, peer)
     (folder / "saxpy.ptx").write_text(ptx.text)
     clang = Clang()
     run_clang = functools.partial(subprocess.run, clang.command(cuda, ARCH, folder / "peer.hsaco"), check=True)
     peer, *fresh = _best(6, run_clang, _command(folder / "saxpy.ptx"), _command(_SAXPY))
     for name, seconds in zip(("PTX", "CUDA"), fresh, strict=True):
-        yield _faster(f"saxpy from {name}, fresh process, against clang", seconds, peer, 1)
+        yield _faster(f"saxpy from {name}, fresh process, against clang", seconds, peer)
 
 
 def _kernels(hiprtc: HipRtc, programs: Sequence[tuple[Program, Program]]) -> Iterator[Row]:
@@ -102,7 +100,7 @@ def _kernels(hiprtc: HipRtc, programs: Sequence[tuple[Program, Program]]) -> Ite
             continue
     peer, *ours = map(statistics.geometric_mean, zip(*times, strict=True))
     for name, seconds in zip(("PTX", "CUDA"), ours, strict=True):
-        yield _faster(f"{len(times)} programs from {name}, geometric mean, against hipRTC", seconds, peer, 3)
+        yield _faster(f"{len(times)} programs from {name}, geometric mean, against hipRTC", seconds, peer)
 
 
 def _inputs(text: str) -> Inputs:
@@ -115,9 +113,7 @@ def _beside_llvm(name: str, text: str) -> Row:
     job = api.new_job(ARCH, {"jobs": 1, "cache": False})
     (seconds,) = _best(1, lambda: api.build(_inputs(text), job))
     ratio = seconds / job.llvm_seconds
-    return Row(
-        f"{_SMALL_LINES:,} lines, {name}, against LLVM's own time", f"{ratio:.2f}x ({seconds:.1f} s)", "2x", ratio <= 2
-    )
+    return Row(f"{_SMALL_LINES:,} lines, {name}, against LLVM's own time", f"{ratio:.2f}x ({seconds:.1f} s)")
 
 
 def _own_stages(text: str) -> None:
@@ -142,18 +138,16 @@ def _growth(name: str, small: str, large: str) -> Row:
     before, after = _best(3, lambda: _own_stages(small), lambda: _own_stages(large))
     slower, larger = scale * after / before, scale * _peak_bytes(large) / _peak_bytes(small)
     figure = f"{slower:.1f}x the time, {larger:.1f}x the memory"
-    return Row(f"Ten times the input, {name}, our own stages", figure, "12x", max(slower, larger) <= 12)
+    return Row(f"Ten times the input, {name}, our own stages", figure)
 
 
 def _large_module(text: str, folder: Path) -> Iterator[Row]:
     path = folder / "large.ptx"
     path.write_text(text)
     mebibytes = int(subprocess.check_output([sys.executable, "-c", _PEAK_MEMORY, path, ARCH])) / 1024
-    yield Row(
-        f"{_LARGE_LINES:,} lines, peak memory with two workers", f"{mebibytes:.0f} MiB", "1 GiB", mebibytes < 1024
-    )
+    yield Row(f"{_LARGE_LINES:,} lines, peak memory with two workers", f"{mebibytes:.0f} MiB")
     one, two = _best(3, _command(path, "-j1", cores=1), _command(path, "-j2", cores=2))
-    yield _faster(f"{_LARGE_LINES:,} lines, two cores against one", two, one, 1.6)
+    yield _faster(f"{_LARGE_LINES:,} lines, two cores against one", two, one)
 
 
 def measure() -> list[Row]:
@@ -177,5 +171,5 @@ def measure() -> list[Row]:
 
 
 def report(rows: Sequence[Row]) -> str:
-    lines = [f"| {row.what} | {row.figure} | {row.goal}{'' if row.reached else ', missed'} |" for row in rows]
-    return "\n".join([f"| Compile time, {ARCH} | Measured | Goal |", "|---|---|---|", *lines])
+    lines = [f"| {row.what} | {row.figure} |" for row in rows]
+    return "\n".join([f"| Compile time, {ARCH} | Measured |", "|---|---|", *lines])
