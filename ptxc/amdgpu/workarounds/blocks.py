@@ -107,7 +107,8 @@ class Blocks:
         function = re.findall(rf"@{NAME}", self._signature)[0]
         heads = {label: f"{label}:\n" if label else "" for label in self.bodies}
         for (_, target), label in reversed(self._between.items()):
-            kept = f"call void @llvm.sideeffect(), !ptxc.kept !{{ptr blockaddress({function}, %{label})}}"
+            # After `llvm.sideeffect`, LLVM would make no scalar load in a loop that starts here.
+            kept = f"call void @llvm.amdgcn.wave.barrier(), !ptxc.kept !{{ptr blockaddress({function}, %{label})}}"
             heads[target] = f"{label}:\n  {kept}\n  br label %{target}\n{heads[target]}"
         inside = "".join(heads[label] + body for label, body in self.bodies.items())
         return f"{self._signature}\n{inside}}}\n{self._after}"
