@@ -9,7 +9,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterator
 
-from ptxc.ir import Block, Function, Inst, Module, Space, Symbol, ops
+from ptxc.ir import Block, Function, Inst, Module, Space, Symbol, Value, ops
+from ptxc.ir.analysis.alias import plainly_read_address, written_address
 from ptxc.ir.analysis.cfg import reachable
 from ptxc.ir.analysis.flow import Flow
 from ptxc.ir.analysis.references import References
@@ -82,8 +83,8 @@ def _may_call(call: Inst, functions: Container[Symbol]) -> bool:
     return not isinstance(call.args[0], Function) or call.args[0] in functions
 
 
-def _is_global(access: Inst) -> bool:
-    return access.args[0].type.space in (Space.GLOBAL, Space.GENERIC)
+def _is_global(address: Value | None) -> bool:
+    return address is not None and address.type.space in (Space.GLOBAL, Space.GENERIC)
 
 
 def _publishes(inst: Inst) -> bool:
@@ -91,9 +92,10 @@ def _publishes(inst: Inst) -> bool:
     if inst.op is ops.FENCE:
         return bool(inst.attrs.scope != "warp")
     if inst.op not in (ops.ORDERED_LOAD, ops.STORE, ops.ATOMIC):
-        return False
-    return _is_global(inst) or inst.attrs.ordering not in _UNORDERED
+        return _is_global(written_address(inst))
+    return _is_global(inst.args[0]) or inst.attrs.ordering not in _UNORDERED
 
 
 def _reads(inst: Inst) -> bool:
-    return inst.op is ops.LOAD and _is_global(inst) and not inst.attrs.invariant
+    """`ld.global.nc` too: programs do overwrite what it has read, after a barrier."""
+    return _is_global(plainly_read_address(inst))

@@ -9,7 +9,7 @@ break and get away with: `__restrict__`, and that `ld.global.nc` reads what neve
 from __future__ import annotations
 
 from ptxc.ir import VOID, Builder, Function, Inst, Module, Space, Value, ops
-from ptxc.ir.analysis.alias import Origin, origin
+from ptxc.ir.analysis.alias import Origin, origin, written_address
 from ptxc.ir.analysis.cfg import block_successors, reachable
 from ptxc.ir.analysis.references import References
 from ptxc.ir.rewrite import rewrite
@@ -61,7 +61,7 @@ def _orders(inst: Inst) -> bool:
 
 
 def _may_write(inst: Inst) -> bool:
-    return (inst.op is ops.STORE or inst.op is ops.ATOMIC) and inst.args[0].type.space in _GLOBAL
+    return (address := written_address(inst)) is not None and address.type.space in _GLOBAL
 
 
 def _writes(function: Function) -> list[Origin]:

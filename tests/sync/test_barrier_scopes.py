@@ -70,3 +70,45 @@ def test_a_prefetch_stays_in_flight_and_uniform_loads_stay_scalar(arch):
     assert static.check(built.code.hsaco) == []
     out = built.run("k", data, np.float32([1, 2, 3]), np.zeros(64, np.float32), 3, block=64)[2]
     assert out.tolist() == ([1, 2, 3] @ data.reshape(4, 64)[:3, ::-1]).tolist()
+
+
+def test_a_barrier_waits_for_a_read_only_load_whose_word_is_then_overwritten():
+    source = """extern "C" __global__ void k(int *data, int n) {
+        int seen = __ldg(data + 127 - threadIdx.x);
+        __syncthreads();
+        if (threadIdx.x < n) data[threadIdx.x] = seen;
+    }"""
+    assert re.search(r"(?s)global_load.*vmcnt\(0\).*s_barrier", emitted(source, "asm", "gfx1030", lang="cuda"))
+    assert program(source).run("k", np.arange(128, dtype=np.int32), 128, block=128)[0].tolist() == [*range(128)][::-1]
+
+
+ROWS = """struct Row { int cells[80]; };
+extern "C" __global__ void k(Row *rows, const Row *given, int *out) {
+    int t = threadIdx.x;
+    WRITE;
+    __syncthreads();
+    __syncthreads();
+    out[t] = rows[63 - t].cells[3] + rows[40].cells[5];
+}"""
+
+
+@pytest.mark.parametrize("arch", ["gfx1030", "gfx1200", "gfx942"])
+@pytest.mark.parametrize("write", ["rows[t] = given[t]", "memset(rows + t, 1, sizeof(Row))"])
+def test_a_copy_or_a_fill_is_a_write(write, arch):
+    built = program(ROWS.replace("WRITE", write), arch=arch, frontend="builtin")
+    assert static.check(built.code.hsaco) == []
+    given = np.full(64 * 80, 0x01010101, np.int32)
+    assert set(built.run("k", given * 0, given, np.zeros(64, np.int32), block=64)[2]) == {0x02020202}
+
+
+def test_a_copy_is_a_read():
+    source = """struct Row { int cells[80]; };
+    extern "C" __global__ void k(Row *rows, int i) {
+        Row own = rows[63 - threadIdx.x];
+        __syncthreads();
+        rows[threadIdx.x].cells[0] = own.cells[i];
+    }"""
+    release = next(
+        line for line in emitted(source, "ir", lang="cuda", frontend="builtin").splitlines() if " fence" in line
+    )
+    assert "orders_global=False" not in release

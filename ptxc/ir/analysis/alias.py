@@ -28,6 +28,19 @@ class Origin(NamedTuple):
         )
 
 
+def written_address(inst: Inst) -> Value | None:
+    return inst.args[0] if inst.op in (ops.STORE, ops.ATOMIC) or _block_operation(inst) else None
+
+
+def plainly_read_address(inst: Inst) -> Value | None:
+    """Of a read that is neither volatile nor atomic."""
+    return inst.args[0] if inst.op is ops.LOAD else inst.args[1] if _block_operation(inst) == "memcpy" else None
+
+
+def _block_operation(inst: Inst) -> str | None:
+    return inst.attrs if inst.op is ops.EFFECT_INTRINSIC and inst.attrs in ("memcpy", "memset") else None
+
+
 def origin(address: Value, function: Function) -> Origin:
     steps = iter(range(_MOST_STEPS))
     trail = reachable([address], lambda value: _sources(value) if next(steps, None) is not None else ())
