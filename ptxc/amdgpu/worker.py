@@ -75,7 +75,7 @@ def generate(text: str, facts: dict[str, Any], level: int, output: str, without:
 
     `without` names workarounds to leave out, for their tests.
     """
-    workarounds, target = _workarounds(), types.SimpleNamespace(**facts)
+    workarounds, target = _sibling("workarounds"), types.SimpleNamespace(**facts)
     machine = _machine(target.name, level, workarounds.features(without))
     for option in workarounds.options(target, without):
         _llvm().set_option("ptxc", option)
@@ -85,7 +85,7 @@ def generate(text: str, facts: dict[str, Any], level: int, output: str, without:
         if level and workarounds.narrow_pointers.has_widening(optimised):
             _optimise(module, machine, 1, unroll=False)  # llvmlite cannot infer address spaces alone
             optimised = str(module)
-        edited: str = workarounds.edited(optimised, target, without)
+        edited: str = workarounds.edited(_sibling("float_results").edited(optimised), target, without)
         if output == "llvm":
             return edited.encode()
         if max(function.count("\n  ") for function in optimised.split("\ndefine ")) > _LONGEST_REDUCED_FUNCTION:
@@ -123,9 +123,9 @@ def _optimise(module: Any, machine: Any, level: int, *, unroll: bool = True) -> 
 
 
 @functools.cache
-def _workarounds() -> Any:
-    """As a script, this file finds them by the path, and so spares itself importing the package."""
-    return importlib.import_module(f"{__package__}.workarounds" if __package__ else "workarounds")
+def _sibling(name: str) -> Any:
+    """As a script, this file finds a module by the path, and so spares itself importing the package."""
+    return importlib.import_module(f"{__package__}.{name}" if __package__ else name)
 
 
 def _leave_with_parent(parent: int) -> None:
@@ -140,7 +140,8 @@ def serve() -> None:
     os.dup2(2, 1)  # whatever LLVM prints must not land among the replies
     threading.Thread(target=_leave_with_parent, args=(os.getppid(),), daemon=True).start()
     _llvm()
-    _workarounds()
+    _sibling("workarounds")
+    _sibling("float_results")
     while True:
         try:
             request = receive(requests)

@@ -14,6 +14,7 @@ from ptxc.targets import Target
 _SATURATING = {"fptosi.sat": ops.FPTOSI, "fptoui.sat": ops.FPTOUI}
 _SKIPPING_NAN = ("minimumnum", "maximumnum")
 _EXTREMES = (*_SKIPPING_NAN, "minimum", "maximum")
+_SIGNED_BY_OPERANDS = (ops.FMUL, ops.FDIV, ops.FNEG)
 _SAFE_DIVIDEND_BITS = 22
 _SMALL_SPECIALS = ("tid.", "ntid.", "laneid", "warpid")
 
@@ -45,6 +46,13 @@ def _expand_intrinsic(b: Builder, inst: Inst) -> Value:
         return b.bitcast(b.resize(b.lshr(floats.to_bits(b, wide), 16), inst.type.with_scalar(I16)), inst.type)
     if name == "amdgcn.rcp" and (number := number_in(inst.args[0])) and not 2.0**-126 <= abs(number) <= 2.0**126:
         return b.intrinsic(name, inst.type, hidden(b, inst.args[0]))  # LLVM would fold it without flushing
+    if (
+        name == "copysign"
+        and isinstance(sign := inst.args[1], Inst)
+        and sign.type is F32
+        and sign.op in _SIGNED_BY_OPERANDS
+    ):
+        inst.args[1] = hidden(b, sign)  # LLVM would work out its sign from its operands, even for a NaN
     return inst
 
 

@@ -54,6 +54,7 @@ _EDITS_HEADERS = ("-include", "ptxc/alignment.h", "-include", "ptxc/shifts.h")
 _UNROLL_BY_NAME = re.compile(
     r"^[ \t]*#pragma unroll\b.*[A-Za-z_].*", re.MULTILINE
 )  # the name may be a macro's, now gone
+_ROUNDED = re.compile(r"(?P<asm>// begin inline asm.*?// end inline asm)|\t(?:add|sub|mul)\.rn\.", re.DOTALL)
 _MANGLED = re.compile(r"\b_Z[\w$]+")
 # The bundled libc++ has no `__config_site`: its build settings come as macros.
 _LIBRARY_SETTINGS = (
@@ -129,7 +130,13 @@ def _compile(source: Source, job: Job, library: Sequence[str]) -> str:
     """In two runs of clang, between which its LLVM text is given nvcc's meaning."""
     llvm = _to_llvm(source, job, library)
     defined = undefined_behaviour.with_defined_behaviour(llvm)
-    return ptx_from_llvm(defined, [*PTX_VERSION, *_code_arguments(job.options)], source, job) + restrict.comments(llvm)
+    ptx = ptx_from_llvm(defined, [*PTX_VERSION, *_code_arguments(job.options)], source, job)
+    return _free_to_fuse(ptx) + restrict.comments(llvm)
+
+
+def _free_to_fuse(ptx: str) -> str:
+    """clang would fuse other products than nvcc, so it fuses none. That is left to the back end, and to `--fmad`."""
+    return _ROUNDED.sub(lambda found: found[0] if found["asm"] else found[0].replace(".rn", ""), ptx)
 
 
 def _to_llvm(source: Source, job: Job, library: Sequence[str]) -> str:
@@ -199,6 +206,6 @@ def _arguments(options: Options) -> list[str]:
 def _code_arguments(options: Options) -> list[str]:
     return [
         *(*_OPTIMISER, *_LINE_TABLES, "-target-cpu", "sm_90" if options.cuda_arch >= 900 else "sm_80"),
-        f"-ffp-contract={'fast' if options.fmad else 'off'}",
+        "-ffp-contract=off",
         *(_FAST_MATH if options.fast_math else ()),
     ]

@@ -89,59 +89,70 @@ class _Editor:
         is_packed = any(word.text.strip("_") == "packed" for word in _attribute_words(around))
         if not body.pack and not is_packed:
             return
+        is_capped = is_packed and any(self._alignments(around))
         for member in _members(body.inside):
             plain = _without_attributes(member)
-            if plain and plain[0].text not in _NOT_DATA:
-                self._empty_bit_fields(plain, body.pack, is_packed)
-                if body.pack and not is_packed:
-                    self._aligned_member(key, member, plain)
+            if not plain or plain[0].text in _NOT_DATA:
+                continue
+            self._unnamed_bit_fields(key, plain, body.pack, is_packed)
+            member_is_packed = is_packed or any(word.text.strip("_") == "packed" for word in _attribute_words(member))
+            if body.pack or is_capped:
+                self._aligned_member(None if is_capped else key, member, plain, member_is_packed)
 
-    def _empty_bit_fields(self, member: list[_Token], pack: int, is_packed: bool) -> None:
-        """Packing limits how far they move the next member. With the attribute alone, they do nothing."""
+    def _unnamed_bit_fields(self, key: _Token, member: list[_Token], pack: int, is_packed: bool) -> None:
+        """Packing limits how far one of width 0 moves the next member. Under the pragma, others align the struct."""
         declarators = list(_split(member, ","))
-        empty = [len(one) > 1 and one[-2].text == ":" and re.fullmatch("0[uUlL]*", one[-1].text) for one in declarators]
-        colons = [index for index, token in enumerate(declarators[0]) if token.text == ":"]
-        if not any(empty):
+        head = _until(declarators[0], ":")
+        if not any(token.text == ":" for token in member) or any(token.text in ("(", "{", "=") for token in head):
             return
-        head = declarators[0][: colons[0]] if colons else declarators[0]
-        is_named = not empty[0] and len(head) > 1 and head[-1].text not in _INTEGER_WORDS and head[-2].text != "::"
+        is_named = len(head) > 1 and head[-1].text not in _INTEGER_WORDS and head[-2].text not in ("::", "const")
         type = self._spelled(head[:-1] if is_named else head)
-        limit = 1 if is_packed else f"sizeof({type}) < {pack} ? sizeof({type}) : {pack}"
-        replacement = _aligner(f"__attribute__((aligned({limit})))") if pack else ""
-        for index, declarator in enumerate(declarators):
+        limited = f"__attribute__((aligned(sizeof({type}) < {pack} ? sizeof({type}) : {pack})))"
+        empty = [len(one) > 1 and one[-2].text == ":" and re.fullmatch("0[uUlL]*", one[-1].text) for one in declarators]
+        unnamed = [not is_named, *(one[0].text == ":" for one in declarators[1:])]
+        if pack and any(lacks_name and not is_empty for lacks_name, is_empty in zip(unnamed, empty, strict=True)):
+            self.edits.append((key.end, key.end, f" {limited} "))
+        for index, declarator in enumerate(declarators if any(empty) else ()):
             if index:
                 comma = self.text.rindex(",", declarators[index - 1][-1].end, declarator[0].start)
                 self.edits.append((comma, comma + 1, ";" if empty[index] else f"; {type} "))
             if empty[index]:
+                replacement = _aligner("" if is_packed else limited) if pack else ""
                 self.edits.append((declarator[0].start, declarator[-1].end, replacement))
 
-    def _aligned_member(self, key: _Token, member: list[_Token], plain: list[_Token]) -> None:
-        """`#pragma pack` leaves alone a member that asks for an alignment."""
-        asked = list(self._alignments(member))
-        if not asked or any(token.text in ("{", "(", ":") for token in _until(plain, "=")):
+    def _aligned_member(self, key: _Token | None, member: list[_Token], plain: list[_Token], is_packed: bool) -> None:
+        """`#pragma pack` leaves alone a member that asks for an alignment. It aligns the struct of `key` too."""
+        requests = list(self._alignments(member))
+        if not requests or any(token.text in ("{", "(", ":") for token in _until(plain, "=")):
             return
         first, *others = _split_declarators(plain)
+        start = member[0].start
         if others:
-            problem = "under `#pragma pack`, declare each member that asks for an alignment by itself"
-            self.edits.append(
-                (member[0].start, member[0].start, f'static_assert(false, "ptxc does not support this: {problem}"); ')
-            )
+            problem = "in a packed struct, declare each member that asks for an alignment by itself"
+            self.edits.append((start, start, f'static_assert(false, "ptxc does not support this: {problem}"); '))
             return
-        type = self._spelled(_until(_until(first, "="), "[")[:-1])
-        if member[0].text != "alignas":
-            asked.append(f"alignof({type})")
+        asked = [bytes for bytes, _, _ in requests]
+        if not is_packed and member[0].text != "alignas":
+            asked.append(f"alignof({self._spelled(_until(_until(first, '='), '[')[:-1])})")
         attribute = "__attribute__((" + ", ".join(f"aligned({one})" for one in asked) + "))"
-        self.edits.append((key.end, key.end, f" {attribute} "))
-        self.edits.append((member[0].start, member[0].start, f"{_aligner(attribute)}; "))
+        self.edits.append((start, start, f"{_aligner(attribute)}; "))
+        if key:
+            self.edits.append((key.end, key.end, f" {attribute} "))
+        else:
+            self.edits += [(start, end, "") for _, start, end in requests]
 
-    def _alignments(self, member: list[_Token]) -> Iterator[str]:
-        words = [*member, *_attribute_words(member)]
-        for word, after in zip(words, [*words[1:], None], strict=True):
-            has_argument = after is not None and after.text == "(" and after.inside
-            if word.text in _ATTRIBUTES[1:] and after and has_argument:
-                yield f"::__ptxc_alignment<{self._spelled(after.inside)}>()"
-            elif word not in member and word.text.strip("_") == "aligned":
-                yield self._spelled(after.inside) if after and has_argument else "16"
+    def _alignments(self, tokens: list[_Token]) -> Iterator[tuple[str, int, int]]:
+        """Each that is asked for: its bytes as an expression, and where the request starts and ends."""
+        for word, after in itertools.pairwise(tokens):
+            if word.text in _ATTRIBUTES[1:]:
+                yield f"::__ptxc_alignment<{self._spelled(after.inside)}>()", word.start, after.end
+        words = _attribute_words(tokens)
+        for word, following in itertools.zip_longest(words, words[1:]):
+            if word.text.strip("_") == "aligned":
+                if following and following.text == "(":
+                    yield self._spelled(following.inside), word.start, following.end
+                else:
+                    yield "16", word.start, word.end
 
     def _spelled(self, tokens: list[_Token]) -> str:
         return " ".join(re.sub(r"\n(?:#.*)?", " ", self.text[token.start : token.end]) for token in tokens)

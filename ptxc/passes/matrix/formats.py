@@ -6,9 +6,10 @@ the words an element lands does not matter, as long as both factors agree.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Container, Sequence
 
-from ptxc.ir import F16, F32, I32, Builder, Const, Value, ops
+from ptxc.ir import F16, F32, I32, Builder, Const, Value, floats, ops
 from ptxc.ir.types import vector
 
 Types = tuple[str, str]  # of the left factor, and of the right one
@@ -108,15 +109,21 @@ def _tf32_to_f32(b: Builder, word: Value, types: Types, side: int) -> list[Value
 
 
 def _tf32_to_bf16(b: Builder, word: Value, types: Types, side: int) -> list[Value]:
-    """A tf32 is the sum of two bf16. An infinity must not meet the other factor's lower part, which may be zero."""
-    whole, upper = b.and_(word, 0xFFFFE000), b.and_(word, 0xFFFF0000)
-    infinite = b.icmp("eq", b.and_(whole, 0x7FFFFFFF), 0x7F800000)
-    lower = b.select(infinite, 0, b.as_bits(b.fsub(b.bitcast(whole, F32), b.bitcast(upper, F32))))
-    finite_upper = b.select(infinite, 0, upper)
+    """A tf32 is the sum of two bf16. An infinity must not meet the other factor's lower part, which may be zero.
+
+    A tf32's last bit can be an eighth of the least bf16. So a lower part meets an upper one scaled up, and that one
+    scaled down.
+    """
+    whole = b.bitcast(b.and_(word, 0xFFFFE000), F32)
+    scaled_upper = b.and_(b.as_bits(b.fmul(whole, 0.125)), 0xFFFF0000)
+    upper = b.fmul(b.bitcast(scaled_upper, F32), 8.0)
+    infinite = b.fcmp("oeq", floats.magnitude(b, whole), math.inf)
+    lower = b.select(infinite, 0.0, b.fsub(whole, upper))
+    scaled_upper, scaled_lower = b.select(infinite, 0, scaled_upper), b.fmul(lower, 8.0)
 
     def pair(low: Value, high: Value) -> Value:
-        return b.intrinsic("amdgcn.perm", I32, high, low, Const(I32, 0x07060302))
+        return b.intrinsic("amdgcn.perm", I32, b.as_bits(high), b.as_bits(low), Const(I32, 0x07060302))
 
     if side == 0:
-        return [pair(upper, finite_upper), pair(lower, lower)]
-    return [pair(upper, lower), pair(finite_upper, lower)]
+        return [pair(upper, scaled_upper), pair(scaled_lower, lower)]
+    return [pair(upper, scaled_lower), pair(scaled_upper, lower)]

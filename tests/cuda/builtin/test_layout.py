@@ -34,14 +34,15 @@ RECORDS = [
 ]  # fmt: skip
 
 
-def test_records_have_nvccs_bytes():
+@pytest.mark.parametrize("frontend", ["builtin", "clang"])
+def test_records_have_nvccs_bytes(frontend):
     definitions = [
         f"#pragma pack({pack})\ntypedef {type} T{n};\n#pragma pack()\n"
         f"__device__ T{n} v{n} = {{{values}}};\n__device__ char align{n} = alignof(T{n});\n"
         for n, (pack, type, values, _, _) in enumerate(RECORDS)
     ]
     source = "".join(definitions) + "__global__ void k() {}"
-    module = program(source, frontend="builtin", defines=["PACKED=__attribute__((packed))"]).module
+    module = program(source, frontend=frontend, defines=["PACKED=__attribute__((packed))"]).module
     for n, (_, type, _, align, data) in enumerate(RECORDS):
         found = module.variable(f"align{n}").read()[0], module.variable(f"v{n}").read().tobytes().hex()
         assert found == (align, data), type

@@ -1,0 +1,84 @@
+"""What the recorded idioms cannot show: other options, other parameters, and the limits of ptxc's edits for clang."""
+
+import numpy as np
+import pytest
+from support.cuda_sources import compiled, program
+from support.ptx import emitted
+
+import ptxc
+from ptxc.conformance.idioms import seeded_input
+from ptxc.conformance.suite import own_suite
+
+FRONT_ENDS = ("builtin", "clang")
+
+
+@pytest.mark.parametrize("frontend", FRONT_ENDS)
+@pytest.mark.parametrize("name", ["cxx_wrapping", "div_widths_by_zero"])
+def test_the_meaning_is_the_same_without_optimisation(name, frontend):
+    source = own_suite() / "idioms" / f"{name}.cu"
+    expected = np.load(source.with_suffix(".npy"))
+    built = program(source.read_text(), frontend=frontend, opt_level=0)
+    assert built.run("k", seeded_input(), np.zeros_like(expected), block=32)[1].tolist() == expected.tolist()
+
+
+@pytest.mark.parametrize("frontend", FRONT_ENDS)
+def test_a_bool_parameter_is_true_for_any_byte_but_zero(frontend):
+    source = 'extern "C" __global__ void k(int *out, bool flag) { *out = flag ? 5 : 6; }'
+    built = program(source, frontend=frontend)
+    assert [built.run("k", np.zeros(1, np.int32), bytes([byte]))[0][0] for byte in (0, 2)] == [6, 5]
+
+
+@pytest.mark.parametrize("frontend", FRONT_ENDS)
+def test_ldg_reads_what_the_block_wrote_before_a_barrier(frontend):
+    source = """__global__ void k(int *x) {
+        int before = __ldg(x);
+        __syncthreads();
+        if (threadIdx.x == 40) *x = 7;
+        __syncthreads();
+        x[1 + threadIdx.x] = before + __ldg(x);
+    }"""
+    assert set(program(source, frontend=frontend).run("k", np.full(65, 5, np.int32), block=64)[0][1:]) == {12}
+
+
+def test_restrict_still_makes_a_uniform_load_scalar_through_clang():
+    source = "__global__ void k(int *R out, const int *R in) { out[threadIdx.x] = 1; out[threadIdx.x + 64] = in[3]; }"
+    texts = [
+        emitted(source, "asm", lang="cuda", frontend="clang", defines=[f"R={word}"]) for word in ("__restrict__", "")
+    ]
+    assert ["global_load" in text for text in texts] == [False, True]
+
+
+def test_device_code_computes_with_a_long_double_as_a_double():
+    source = "struct S { long double x; }; __global__ void k(double *p) { S s = {*p}; s.x = s.x * 1.5L; *p = s.x; }"
+    assert program(source).run("k", np.float64([3]))[0][0] == 4.5
+
+
+def test_a_shift_in_a_header_is_mended_and_other_errors_keep_their_place(tmp_path):
+    (tmp_path / "mask.h").write_text("#define TURNS 2\n__device__ unsigned mask() { return (1u << BITS) - 1; }\n")
+    source = """#include "mask.h"
+    __global__ void k(unsigned *p) {
+    #pragma unroll TURNS
+        for (int i = 0; i < 2; i++) p[i] = mask();
+    }"""
+    options = {"frontend": "clang", "include_dirs": [tmp_path], "defines": ["BITS=32"]}
+    assert program(source, **options).run("k", np.zeros(2, np.uint32))[0].tolist() == [2**32 - 1] * 2
+    with pytest.raises(ptxc.CompileError) as caught:
+        compiled(source.replace("= mask()", "= mask() + missing"), **options)
+    assert [(found.line, "missing" in found.message) for found in caught.value.diagnostics] == [(4, True)]
+
+
+def test_aligned_members_that_share_a_declaration_are_refused_when_packed():
+    source = "#pragma pack(1)\nstruct S { char c;\nalignas(4) int a, b; };\n__global__ void k(S *s) { s->b = 1; }"
+    with pytest.raises(ptxc.CompileError, match="by itself") as caught:
+        compiled(source, frontend="clang")
+    assert caught.value.diagnostics[0].line == 3
+
+
+@pytest.mark.parametrize(("frontend", "arch"), [("builtin", "gfx942"), ("clang", "gfx1200")])
+def test_a_product_with_another_use_than_sums_is_rounded_for_them_too(frontend, arch):
+    source = """__device__ float fraction(float x) { return x - floorf(x); }
+    __global__ void k(float *x) { x[threadIdx.x] = fraction(x[threadIdx.x] * 1000); }"""
+    given = np.float32(np.arange(32) / 7)
+    products = given * np.float32(1000)
+    (found,) = program(source, frontend=frontend, arch=arch).run("k", given, block=32)
+    assert found.tolist() == (products - np.floor(products)).tolist()
