@@ -1,4 +1,4 @@
-"""Edits of a function that passes and front ends share: users, dead code, dead edges, cloning and inlining."""
+"""Edits of a function that passes and front ends share: dead code, dead edges, cloning and inlining."""
 
 from __future__ import annotations
 
@@ -13,16 +13,6 @@ from ptxc.ir.types import VOID, Type
 from ptxc.ir.values import Block, Const, Inst, Value, Variable
 
 Returns = list[tuple[Block, Value]]
-
-
-def users_of(function: Function) -> defaultdict[Value, list[Inst]]:
-    """In the order of the blocks. An instruction is listed once for each operand that a value is."""
-    users: defaultdict[Value, list[Inst]] = defaultdict(list)
-    for block in function.blocks:
-        for inst in block.insts:
-            for arg in inst.args:
-                users[arg].append(inst)
-    return users
 
 
 def remove_dead_code(function: Function) -> None:

@@ -1,7 +1,8 @@
 """The edits that passes share. Dead code and dead edges are in `tests/passes/cases/`."""
 
 from ptxc.ir import Builder, Const, Function, Module, ops
-from ptxc.ir.edit import clone_blocks, inline_body, join_returns, remove_unreachable, users_of
+from ptxc.ir.analysis.users import users_of
+from ptxc.ir.edit import clone_blocks, inline_body, join_returns, remove_unreachable
 from ptxc.ir.printer import print_module
 from ptxc.ir.reader import read_module
 from ptxc.ir.verifier import verify

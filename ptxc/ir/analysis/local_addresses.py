@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from ptxc.ir import Const, Function, Inst, Value, ops
-from ptxc.ir.edit import users_of
+from ptxc.ir.analysis.users import users_of
 
 COPIES = frozenset((ops.PTRTOINT, ops.INTTOPTR, ops.CAST_SPACE, ops.ZEXT, ops.SEXT, ops.TRUNC))
 STEPS = frozenset((ops.PTRADD, ops.ADD, ops.SUB, ops.OR))

@@ -13,7 +13,8 @@ import math
 from ptxc.diagnostics import Diagnostic
 from ptxc.ir import Block, Builder, Function, Inst, Value, ops
 from ptxc.ir.analysis.flow import Flow
-from ptxc.ir.edit import clone_blocks, remove_dead_code, remove_unreachable, users_of
+from ptxc.ir.analysis.users import users_of
+from ptxc.ir.edit import clone_blocks, remove_dead_code, remove_unreachable
 from ptxc.ir.rewrite import rewrite
 from ptxc.options import Options
 from ptxc.passes.matrix.convergence import Convergence
