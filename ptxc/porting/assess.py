@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -46,7 +45,7 @@ def assess(paths: Sequence[str], packages: Sequence[str], settings: Settings, sh
             unpacker = Unpacker(scratch, pool.call)
             found = Discovery(unpacker, exclude=settings.exclude, everything=settings.everything, call=pool.call)
             for path in (*paths, *settings.flags.include_dirs, *filter(None, [settings.compile_commands]), scratch):
-                found.given.add(os.path.normpath(path))  # all first, since a link may lead from one into another
+                found.given.add(path)  # all first, since a link may lead from one into another
             for path in paths:
                 found.add_path(path)
             for name in packages:

@@ -18,6 +18,7 @@ from ptxc.objects.code_object import CodeObject
 from ptxc.porting.c_source import PYTORCH_HEADERS
 from ptxc.porting.findings import listed
 from ptxc.porting.units import Part, Unit
+from ptxc.support.files import normalised
 from ptxc.support.processes import scratch_folder
 from ptxc.support.source_text import read_quietly
 
@@ -42,6 +43,13 @@ class Attempt(NamedTuple):
     def refusals(self) -> list[Diagnostic]:
         """The errors that stopped the whole unit."""
         return [] if self.code else [d for d in self.diagnostics if d.severity == "error" and not d.kernels]
+
+
+class Aborted(Exception):
+    """A tool failed, or ptxc did. The error may quote any of the files that were read by then."""
+
+    def __init__(self, error: Exception, read: tuple[str, ...]) -> None:
+        self.error, self.read = error, read
 
 
 def best_attempt(unit: Unit, arch: str) -> Attempt:
@@ -122,6 +130,7 @@ def _compile(unit: Unit, arch: str, kernels: tuple[str, ...], partners: Sequence
     options: dict[str, Any] = {"keep_going": True, "kernels": kernels, "jobs": 1}
     options |= {"include_dirs": flags.include_dirs, "defines": flags.defines, "std": flags.std}
     options |= {"fast_math": flags.fast_math, "fmad": flags.fmad, "frontend": flags.frontend}
+    linked = [part.path for part in partners]
     with scratch_folder() as scratch:
         names, inputs, job = {}, Inputs(unit.lang), api.new_job(arch, options)
         try:
@@ -134,7 +143,11 @@ def _compile(unit: Unit, arch: str, kernels: tuple[str, ...], partners: Sequence
             diagnostics = code.diagnostics
         except CompileError as error:
             code, diagnostics = None, error.diagnostics
-    attempt = Attempt(code, list(diagnostics), (*(part.path for part in partners), *job.dependencies))
+        except MemoryError:
+            raise
+        except Exception as error:
+            raise Aborted(error, (*linked, *job.dependencies)) from None
+    attempt = Attempt(code, list(diagnostics), (*linked, *job.dependencies))
     placed = (own for found in attempt.diagnostics for own in found.by_place())
     return attempt._replace(diagnostics=[_relocated(found, unit, names) for found in placed])
 
@@ -165,4 +178,4 @@ def _relocated(diagnostic: Diagnostic, unit: Unit, names: dict[str, str]) -> Dia
     file = names.get(diagnostic.file or "", diagnostic.file or unit.path)
     if os.path.isabs(file) and not os.path.isabs(unit.path) and file.startswith(os.getcwd() + os.sep):
         file = os.path.relpath(file)
-    return diagnostic._replace(file=os.path.normpath(file))
+    return diagnostic._replace(file=normalised(file))

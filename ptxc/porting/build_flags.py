@@ -18,6 +18,7 @@ from ptxc.porting.ignores import repository_of
 from ptxc.porting.makefile import Makefile
 from ptxc.porting.units import Flags
 from ptxc.porting.workers import MAX_GENERATED_BYTES, Call, Failure, call_here, read_text
+from ptxc.support.files import normalised
 
 _Result = TypeVar("_Result")
 _DATABASE = "compile_commands.json"
@@ -178,8 +179,8 @@ def parse_flags(command: Sequence[str], folder: str) -> Flags:
                 defines[macro[0]] = value
             elif name != "D":
                 values[name] += value.split(",")
-    include_dirs = [os.path.normpath(os.path.join(folder, path)) for path in values["I"]]
-    beside = [os.path.normpath(os.path.join(folder, path)) for path in values["include"]]
+    include_dirs = [normalised(os.path.join(folder, path)) for path in values["I"]]
+    beside = [normalised(os.path.join(folder, path)) for path in values["include"]]
     return Flags(
         include_dirs=tuple(
             path for path in dict.fromkeys(include_dirs) if os.path.isdir(path) and not holds_toolkit_headers(path)

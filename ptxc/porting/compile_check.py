@@ -8,7 +8,7 @@ from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.catalog import binaries, cuda, inputs
 from ptxc.objects import fatbin
 from ptxc.porting import libraries
-from ptxc.porting.attempts import Attempt, bare_name, best_attempt, included_header
+from ptxc.porting.attempts import Aborted, Attempt, bare_name, best_attempt, included_header
 from ptxc.porting.c_source import PYTORCH_HEADERS
 from ptxc.porting.findings import BLOCKED_KERNEL, NOT_COMPILED, Finding, Severity, fix_for, listed
 from ptxc.porting.given import Given
@@ -24,7 +24,10 @@ _GIVE_FLAGS = "give the build's flags with `--compile-commands`, `-I` or `-D`"
 def check_unit(unit: Unit, arch: str, given: Given) -> Outcome:
     if unit.container and not unit.container.ptx:
         return _machine_code_only(unit, unit.container)
-    attempt = best_attempt(unit, arch)
+    try:
+        attempt = best_attempt(unit, arch)
+    except Aborted as aborted:
+        raise Redactor(unit, aborted.read, given).failure(aborted.error) from None
     stopped_in = [found.file for found in attempt.refusals if found.code == cuda.EXPLOSION.id]  # not yet listed
     redactor = Redactor(unit, [*attempt.read, *filter(None, stopped_in)], given)
     if attempt.refusals and (finding := _could_not_try(unit, attempt.refusals[0], redactor)):

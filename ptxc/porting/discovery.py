@@ -16,6 +16,7 @@ from ptxc.porting.findings import Finding, Skipped, bad_input, unreadable
 from ptxc.porting.given import Given
 from ptxc.porting.ignores import Ignores, patterns
 from ptxc.porting.workers import Call, call_here
+from ptxc.support.files import normalised
 
 _NEVER_SOURCE = {".git", ".hg", ".svn", "__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".hypothesis"}
 _VENDORED = re.compile(
@@ -51,7 +52,7 @@ class Discovery:
 
     def add_path(self, path: str) -> None:
         """A path that was asked for is looked at, whatever ignores it."""
-        self.given.add(path := os.path.normpath(path))
+        self.given.add(path := normalised(path))
         if path.endswith(".dist-info") and os.path.isfile(os.path.join(path, "RECORD")):
             self._add_distribution(importlib.metadata.Distribution.at(path), path, is_installed=False)
         elif os.path.isdir(path):

@@ -9,6 +9,7 @@ from ptxc.porting.discovery import Discovery
 from ptxc.porting.findings import bad_input
 from ptxc.porting.given import Given
 from ptxc.porting.scan import Scan
+from ptxc.support.files import normalised
 
 
 def follow_other_lists(scans: list[Scan], found: Discovery, read_list: Callable[[str], Scan]) -> None:
@@ -18,7 +19,7 @@ def follow_other_lists(scans: list[Scan], found: Discovery, read_list: Callable[
     for scan in scans:  # it grows
         for name, line in scan.other_lists:
             root = found.files[scan.path]
-            path = os.path.normpath(os.path.join(os.path.dirname(scan.path), name))
+            path = normalised(os.path.join(os.path.dirname(scan.path), name))
             if "://" in name:
                 problem = "at a URL", "download it, and check that too"
             elif path not in found.given and path not in Given([root]):

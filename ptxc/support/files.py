@@ -1,4 +1,4 @@
-"""Writing files so that a reader never sees half of one, and where ptxc keeps its own."""
+"""Paths, writing files so that a reader never sees half of one, and where ptxc keeps its own."""
 
 from __future__ import annotations
 
@@ -49,6 +49,18 @@ def descriptor_of(path: str | os.PathLike[str]) -> int | None:
             break
         path = os.path.join(folder, os.readlink(path))
     return None
+
+
+def normalised(path: str) -> str:
+    """`os.path.normpath`, unless that names another file, as it does where `..` follows a link to a folder."""
+    short = os.path.normpath(path)
+    if os.pardir in path and (real := os.path.realpath(path)) != os.path.realpath(short):
+        return real
+    return short
+
+
+def absolute(path: str) -> str:
+    return os.path.abspath(normalised(path))
 
 
 def cache_folder() -> str:

@@ -19,6 +19,7 @@ from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import CompileError, ToolchainError
 from ptxc.job import Job
 from ptxc.support import processes
+from ptxc.support.files import absolute
 from ptxc.support.source_text import check_size, encode
 
 _TOOLKIT_SETTINGS = ("CUDA_HOME", "CUDA_PATH")
@@ -36,6 +37,7 @@ _NVIDIA_ERROR = re.compile(r"^(.+?)\((\d+)\): (?:catastrophic )?error(?: #[\w-]+
 _NO_FILE = re.compile(
     r'error: (?:(\S+): No such file or directory|(?:cannot|could not) open source file "(.+?)".*)$', re.MULTILINE
 )
+_ENTERED = re.compile(r"^\.+ (.+)", re.MULTILINE)  # as the host's preprocessor prints it for -H
 _HOST_CALL = re.compile(r'error: calling a __host__ function\("(.+?)(?:\(.*?)?"\) from .*')
 _HOST_ECHO = re.compile(r'^.*error: identifier ".*" is undefined in device code$', re.MULTILINE)
 
@@ -62,10 +64,13 @@ class NvidiaCompiler(NamedTuple):
             files = ["-MD", "-MF", included, "-o", output, copy]
             command = [*self.command, *self._arguments(source, job, scratch), *files]
             status, printed = _run(command, scratch, source, job)
-            if os.path.exists(included):  # it is, unless the preprocessor failed
-                # As nvcc spelled them, so that the cache sees a link change. It lists the names in `#line` too.
-                read = (_without_scratch(name, scratch) for name in prerequisites(read_output(included)))
-                job.dependencies += [path for path in read if os.path.isabs(path) and os.path.exists(path)]
+            if os.path.exists(included):
+                names = prerequisites(read_output(included))  # it lists the names in `#line` too
+            else:  # the preprocessor failed, and a check must still know whose text the errors may hold
+                names = _ENTERED.findall(_run([*command, "-Xcompiler", "-H"], scratch, source, job)[1])
+            # As nvcc spelled them, so that the cache sees a link change.
+            read = (_without_scratch(name, scratch) for name in names)
+            job.dependencies += [path for path in read if os.path.isabs(path) and os.path.exists(path)]
             if status:
                 raise self._failure(_without_scratch(printed, scratch), source)
             for path in filter(os.path.isfile, job.dependencies):
@@ -137,7 +142,7 @@ def _define(definition: str) -> str:
 
 def _plain_folder(folder: str, link: str) -> str:
     """The folder, or a link to it where a shell or nvcc's comma-separated lists would misread its name."""
-    folder = os.path.abspath(folder)
+    folder = absolute(folder)
     if os.name == "nt" or re.fullmatch(r"[\w/.+@-]+", folder):
         return folder
     os.symlink(folder, link)
