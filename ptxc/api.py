@@ -68,7 +68,7 @@ def compile_file(
 ) -> CodeObject:
     """Like `compile`, for a file, or for a list of files that are linked into one code object."""
     job = new_job(arch, options)
-    return build(_file_inputs(path, options), job)
+    return build(_file_inputs(path, options, job), job)
 
 
 @undone_if_cut_short
@@ -83,7 +83,10 @@ def compile_bundle(
     from ptxc.objects.bundle import make_bundle
 
     jobs = new_jobs([archs] if isinstance(archs, str) else archs, options)
-    inputs = _text_inputs(source, name, options) if isinstance(source, (str, bytes)) else _file_inputs(source, options)
+    if isinstance(source, (str, bytes)):
+        inputs = _text_inputs(source, name, options)
+    else:
+        inputs = _file_inputs(source, options, *jobs[:1])
     return make_bundle(build(inputs, job) for job in jobs)
 
 
@@ -167,10 +170,10 @@ def _text_inputs(source: str | bytes, name: str, options: CompileOptions) -> Inp
     return inputs
 
 
-def _file_inputs(paths: Path | Iterable[Path], options: CompileOptions) -> Inputs:
+def _file_inputs(paths: Path | Iterable[Path], options: CompileOptions, job: Job | None = None) -> Inputs:
     inputs = Inputs(options.get("lang"))
     for path in paths if isinstance(paths, Iterable) and not isinstance(paths, (str, bytes)) else [paths]:
-        inputs.add_file(path)
+        inputs.add_file(path, job.time_left if job else lambda: None)
     if not inputs.files:
         raise UsageError("there are no files to compile")
     return inputs

@@ -2,9 +2,6 @@
 
 from __future__ import annotations
 
-import os
-import select
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeVar
 
@@ -14,7 +11,7 @@ from ptxc.diagnostics import Diagnostic, render_all
 from ptxc.driver.inputs import LANGUAGES, Inputs
 from ptxc.job import Job
 from ptxc.options import FRONT_ENDS, STANDARDS
-from ptxc.support.source_text import read_stream
+from ptxc.support.source_text import STANDARD_INPUT, read_standard_input
 
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 _FLAGS = (
@@ -49,16 +46,10 @@ def read_inputs(files: Sequence[str], lang: str | None, job: Job) -> Inputs:
     inputs = Inputs(lang)
     for name in files:
         if name == "-":
-            inputs.add(read_stream(sys.stdin.buffer, "<stdin>", lambda: _wait_for_input(job)), "<stdin>")
+            inputs.add(read_standard_input(job.time_left), STANDARD_INPUT)
         else:
-            inputs.add_file(name)
+            inputs.add_file(name, job.time_left)
     return inputs
-
-
-def _wait_for_input(job: Job) -> None:
-    """The time limit covers a writer that stalls. Windows cannot wait on a pipe."""
-    while (seconds := job.time_left()) and os.name == "posix" and not select.select([sys.stdin], [], [], seconds)[0]:
-        pass
 
 
 def show_diagnostics(diagnostics: Iterable[Diagnostic]) -> None:

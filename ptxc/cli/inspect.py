@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -11,12 +10,15 @@ import click
 from ptxc.cli.common import architectures, format_option, print_json
 from ptxc.diagnostics.render import printable
 from ptxc.errors import CodeObjectError, UsageError
-from ptxc.objects.bundle import read_code_objects
+from ptxc.objects.bundle import is_bundle, read_code_objects
 from ptxc.objects.code_object import CodeObject
 from ptxc.objects.contents import KernelInfo, VariableInfo, label
+from ptxc.objects.metadata import is_for_amd_gpu
 from ptxc.runtime.messages import is_buffer
-from ptxc.support.source_text import read_bytes, read_stream
+from ptxc.support.source_text import read_bytes, read_standard_input
 from ptxc.targets import NATIVE, TARGETS
+
+_HEAD_BYTES = 64
 
 
 @click.command("inspect")
@@ -49,10 +51,15 @@ def command(file: str, kernels: tuple[str, ...], arch: str | None, disassemble: 
 
 def _read(file: str) -> bytes:
     if file == "-":
-        return read_stream(sys.stdin.buffer, "<stdin>")
+        return read_standard_input()
     if Path(file).is_char_device():  # it might never end
         raise CodeObjectError("this is a device, not a code object")
-    return read_bytes(file) if Path(file).is_fifo() else Path(file).read_bytes()
+    if Path(file).is_fifo():
+        return read_bytes(file)
+    with open(file, "rb") as opened:
+        head = opened.read(_HEAD_BYTES)
+    # A library's code may pass the limit on sources. Any other large file is refused unread.
+    return Path(file).read_bytes() if is_bundle(head) or is_for_amd_gpu(head) else read_bytes(file)
 
 
 def _choose(objects: list[CodeObject], arch: str | None) -> list[CodeObject]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -16,7 +15,7 @@ from ptxc.errors import DeviceError, UsageError
 from ptxc.objects.bundle import is_bundle, read_code_objects
 from ptxc.objects.code_object import CodeObject
 from ptxc.objects.metadata import is_for_amd_gpu
-from ptxc.support.source_text import read_bytes, read_stream
+from ptxc.support.source_text import STANDARD_INPUT, read_bytes, read_standard_input
 
 if TYPE_CHECKING:
     from ptxc.runtime.device import Device
@@ -27,8 +26,8 @@ _DEFAULT_ARCH = "gfx1200"
 
 class Program:
     def __init__(self, file: str) -> None:
-        self._name = "<stdin>" if file == "-" else file
-        self._data = read_stream(sys.stdin.buffer, self._name) if file == "-" else read_bytes(file)
+        self._name = STANDARD_INPUT if file == "-" else file
+        self._data = read_standard_input() if file == "-" else read_bytes(file)
         self._is_compiled = is_bundle(self._data) or is_for_amd_gpu(self._data) or file.endswith(".hsaco")
         with self.named_in_errors():
             self.likely_arch = read_code_objects(self._data)[0].arch if self._is_compiled else _DEFAULT_ARCH

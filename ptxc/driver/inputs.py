@@ -8,7 +8,7 @@ import re
 from ptxc.diagnostics import Diagnostic, Source
 from ptxc.diagnostics.catalog import inputs as codes
 from ptxc.errors import CompileError, UsageError
-from ptxc.support.source_text import check_size, decode, read_bytes
+from ptxc.support.source_text import TimeLeft, check_size, decode, read_bytes
 
 LANGUAGES = ("ptx", "cuda")
 _SUFFIXES = {".ptx": "ptx", ".cu": "cuda", ".cuh": "cuda"}
@@ -33,13 +33,13 @@ class Inputs:
     def sources(self) -> list[Source]:
         return [*self.cuda, *self.ptx]
 
-    def add_file(self, path: str | os.PathLike[str]) -> None:
+    def add_file(self, path: str | os.PathLike[str], time_left: TimeLeft = lambda: None) -> None:
         if not isinstance(path, (str, os.PathLike)):
             raise UsageError(f"a path is a str or a Path, not {type(path).__name__}")
         name = os.fsdecode(path)
         if name not in self.files:
             self.files.append(name)
-            self.add(read_bytes(name), name)
+            self.add(read_bytes(name, time_left), name)
 
     def add(self, data: str | bytes, name: str) -> None:
         check_size(len(data), name)

@@ -31,7 +31,7 @@ class Staged:
 
     def __init__(self, array: Any) -> None:
         self.array = host_view(array)
-        self.is_untyped = isinstance(array, (list, tuple)) and self.array.dtype in (np.int64, np.float64)
+        self.is_untyped = isinstance(array, (list, tuple, range)) and self.array.dtype in (np.int64, np.float64)
         has_own_memory = hasattr(array, "__dlpack__") or isinstance(array, (bytearray, memoryview))
         if self.copies_out and not (has_own_memory and self.array.flags.writeable):
             raise UsageError(f"{type(self).__name__} needs a writable array or tensor to put the result in")

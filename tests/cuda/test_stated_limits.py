@@ -1,10 +1,12 @@
 """The limits of docs/compiling.md hold in every front end, and on standard input."""
 
+import contextlib
 import itertools
 import os
 import shutil
 import subprocess
 import sys
+import threading
 
 import pytest
 from support.embedding import PATIENCE_SECONDS, needs_linux, storing
@@ -86,3 +88,37 @@ def test_standard_input_that_stalls(tmp_path):
         command = [sys.executable, "-m", "ptxc", "compile", "-", "--arch", "gfx1200", "-o", "out", "--timeout", "0.2"]
         done = subprocess.run(command, stdin=reading, capture_output=True, cwd=tmp_path, timeout=PATIENCE_SECONDS)
     assert done.returncode == 1 and b"E0008" in done.stderr
+
+
+@needs_linux
+@pytest.mark.parametrize("has_writer", [False, True])
+def test_a_named_pipe_that_stalls(tmp_path, has_writer):
+    os.mkfifo(pipe := tmp_path / "k.ptx")
+    with contextlib.ExitStack() as stack:
+        if has_writer:
+            stack.enter_context(open(pipe, "r+b", buffering=0)).write(b".version 7.0\n")
+        with pytest.raises(ptxc.CompileError, match="E0008"):
+            ptxc.compile_file(pipe, arch="gfx1200", timeout=0.1)
+
+
+@needs_linux
+def test_a_named_pipe_is_read_whole_in_time(tmp_path):
+    os.mkfifo(pipe := tmp_path / "k.ptx")
+    writer = threading.Timer(0.1, pipe.write_text, ["\n" * (1 << 18) + storing(1)])
+    writer.start()
+    assert len(ptxc.compile_file(pipe, arch="gfx1200", timeout=PATIENCE_SECONDS).kernels) == 1
+    writer.join()
+
+
+def test_standard_input_that_is_closed(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", None)
+    assert run(["inspect", "-"]) == 1
+    assert "it is closed" in capsys.readouterr().err
+
+
+def test_inspect_reads_a_huge_file_only_if_it_is_code(tmp_path, monkeypatch, capsys):
+    ptxc.compile(storing(1), arch="gfx1200").save(tmp_path / "code")
+    (tmp_path / "data").write_bytes(bytes(1000))
+    monkeypatch.setattr(source_text, "MAX_SOURCE_BYTES", 100)
+    assert [run(["inspect", str(tmp_path / name)]) for name in ("code", "data")] == [0, 1]
+    assert "larger than the limit" in capsys.readouterr().err

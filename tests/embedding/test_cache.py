@@ -86,7 +86,7 @@ def test_a_hit_comes_from_memory_or_from_disk(misses):
 def test_a_hit_in_a_fresh_process_loads_no_compiler_and_starts_no_process(tmp_path):
     body = """
         code = build(7)
-        heavy = {"lark", "llvmlite", "numpy", "subprocess", "ptxc.driver.pipeline", "ptxc.ir"}
+        heavy = {"json", "lark", "llvmlite", "numpy", "subprocess", "ptxc.driver.pipeline", "ptxc.ir"}
         print(sorted(heavy & sys.modules.keys()))
         code.save("made.hsaco")
     """
@@ -344,3 +344,26 @@ def test_the_command_shows_and_removes_what_is_ours_and_nothing_else(no_compiler
     assert {path for path in Path().rglob("*") if path.is_file()} == set(foreign)
     build(1)
     assert len(misses) == 3
+
+
+def test_a_parent_after_a_link_is_that_of_its_target(misses):
+    for folder, value in ("a", 1), ("b", 2), (".", 3):
+        write(f"{folder}/include/value.h", f"#define VALUE {value}\n")
+    for folder, value in ("a", 1), ("b", 2):
+        os.mkdir(f"{folder}/build")
+        link(f"{folder}/build", "build")
+        assert stored(ptxc.compile(CUDA, arch="gfx1200", include_dirs="build/../include")) == value
+
+
+def test_a_large_file_that_the_text_only_names_is_not_read(no_compiler, misses, monkeypatch):
+    write("data.bin", "x" * (2 << 20))
+    read = []
+    monkeypatch.setattr("ptxc.driver.cache.headers.read_bytes", lambda path: read.append(path) or b"")
+    monkeypatch.setattr("ptxc.driver.cache.headers._changed_since", lambda *arguments: False)
+    source = '#include CONFIGURATION\nconst char *input = "data.bin";\n'
+    for _ in range(2):
+        ptxc.compile(source, arch="gfx1200")
+    assert (read, len(misses)) == ([], 1)
+    os.unlink("data.bin")
+    ptxc.compile(source, arch="gfx1200")
+    assert len(misses) == 2

@@ -49,6 +49,8 @@ def test_a_list_takes_the_type_of_its_parameter(copy):
     y = np.zeros(4, "f4")
     copy[1, 4](ptxc.In([[1, 2.5], [3, 4]]), ptxc.Out(y))
     assert y.tolist() == [1, 2.5, 3, 4]
+    copy[1, 4](ptxc.In(range(4)), ptxc.Out(y))
+    assert y.tolist() == [0, 1, 2, 3]
     with pytest.raises(ptxc.UsageError, match="float32 cannot hold"):
         copy[1, 1](ptxc.In([1e300]), ptxc.Out(y))
     with pytest.raises(ptxc.UsageError, match=r"argument 1 of `copy`.*pass a NumPy array"):

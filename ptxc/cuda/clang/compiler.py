@@ -19,6 +19,7 @@ from ptxc.errors import CompileError
 from ptxc.job import Job
 from ptxc.options import Options
 from ptxc.support import processes
+from ptxc.support.files import absolute
 from ptxc.support.source_text import encode
 
 __all__ = ["LANGUAGE", "run_clang", "user_path"]
@@ -104,7 +105,7 @@ def fixed_arguments(options: Options) -> list[str]:
 
 def _user_arguments(job: Job) -> list[str]:
     arguments = [f"-D{definition}" for definition in job.options.defines if definition]
-    for folder in map(os.path.abspath, job.options.include_dirs):
+    for folder in map(absolute, job.options.include_dirs):
         if holds_toolkit_headers(folder):
             job.log.append(f"ignored -I {folder}: it holds a CUDA toolkit's headers, which only nvcc can read")
         else:

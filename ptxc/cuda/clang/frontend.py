@@ -16,7 +16,7 @@ from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import CompileError
 from ptxc.job import Job
 from ptxc.options import Options
-from ptxc.support.source_text import read_bytes
+from ptxc.support.source_text import read_quietly
 from ptxc.support.toolchain import zig_folder
 
 _COMPLEX = ("-complex-range=improved",)  # in line: the default calls a run-time library
@@ -171,11 +171,7 @@ def _edited(
     source: Source, job: Job, arguments: Sequence[str], includes: Sequence[str], *, has_shifts: bool
 ) -> str | None:
     """The preprocessed source, changed so that clang reads it as nvcc does. None if it needs no change."""
-    headers = (
-        read_bytes(path).replace(b"\0", b"").decode("latin-1")
-        for path in dict.fromkeys(job.dependencies)
-        if os.path.isfile(path)
-    )
+    headers = map(read_quietly, dict.fromkeys(job.dependencies))
     if not has_shifts and not packing.may_differ("\n".join((source.text, *job.options.defines, *headers))):
         return None
     text = run_clang([*arguments, "-include", PRELUDE, *_EDITS_HEADERS, *includes, "-E"], source, job)

@@ -14,22 +14,25 @@ from collections.abc import Iterable, Sequence
 
 from ptxc.diagnostics import Source
 from ptxc.driver.cache.digest import digest
-from ptxc.driver.cache.search import Search, Text
 from ptxc.errors import CompileError
 from ptxc.options import Options
-from ptxc.support.source_text import decode
+from ptxc.support.source_text import decode, read_bytes
+from ptxc.support.stamps import stamp
 
 # Digests by path, header names by folder, and which of the paths are one file.
 Seen = tuple[dict[str, bytes | None], dict[str, list[str]], list[int]]
 
 _HEADER_SUFFIXES = ("", ".h", ".cuh", ".hpp")  # "" for <cmath>, and for a folder such as cub/
 _SECOND = 10**9
+_LARGE_BYTES, _LARGE = 1 << 20, b"large"
 
 
 def record(sources: Sequence[Source], dependencies: Iterable[str], options: Options, started: int) -> Seen | None:
     """None where the result must not be kept: it cannot be checked, or a file changed after `started`."""
     if not sources:
         return {}, {}, []
+    from ptxc.driver.cache.search import Search, Text  # a hit does without it
+
     digests: dict[str, bytes | None] = {}
     headers = []
     for path in dict.fromkeys(dependencies):
@@ -41,7 +44,7 @@ def record(sources: Sequence[Source], dependencies: Iterable[str], options: Opti
     search = Search([Text(source.name, source.text) for source in sources], headers, options)
     if not search.is_predictable():
         return None
-    digests |= {path: _digest(_read(path)) for path in set(search.places()).difference(digests)}
+    digests |= {path: _state_of_unread(path) for path in set(search.places()).difference(digests)}
     seen = digests, {folder: _headers_in(folder) for folder in search.folders}, _identities(digests)
     found = [path for path in digests if digests[path]]
     links = filter(os.path.islink, {path[:end] for path in found for end, char in enumerate(path) if char == os.sep})
@@ -51,10 +54,21 @@ def record(sources: Sequence[Source], dependencies: Iterable[str], options: Opti
 def are_unchanged(seen: Seen) -> bool:
     digests, listings, identities = seen
     return (
-        all(_digest(_read(path)) == recorded for path, recorded in digests.items())
+        all(_is_as_recorded(path, recorded) for path, recorded in digests.items())
         and all(_headers_in(folder) == names for folder, names in listings.items())
         and _identities(digests) == identities
     )
+
+
+def _state_of_unread(path: str) -> bytes | None:
+    """The text may name a file of data, of any size. A small one may be the source that a diagnostic quotes."""
+    return _LARGE if stamp(path)[1] > _LARGE_BYTES else _digest(_read(path))
+
+
+def _is_as_recorded(path: str, recorded: bytes | None) -> bool:
+    if recorded in (None, _LARGE):
+        return _state_of_unread(path) == recorded
+    return _digest(_read(path)) == recorded
 
 
 def _identities(digests: dict[str, bytes | None]) -> list[int]:
@@ -75,9 +89,8 @@ def _read(path: str) -> bytes | None:
     if not os.path.isfile(path):  # a pipe would block
         return None
     try:
-        with open(path, "rb") as file:
-            return file.read()
-    except OSError:
+        return read_bytes(path)
+    except CompileError:
         return None
 
 
@@ -101,7 +114,7 @@ def _changed_since(path: str, moment: int) -> bool:
         return True
     # A rename keeps the time of modification, but not that of change. A time in whole seconds may be up to two early.
     return any(
-        moment <= stamp + (0 if stamp % _SECOND else 2 * _SECOND) and stamp <= time.time_ns() + 2 * _SECOND
+        moment <= when + (0 if when % _SECOND else 2 * _SECOND) and when <= time.time_ns() + 2 * _SECOND
         for status in statuses
-        for stamp in (status.st_mtime_ns, status.st_ctime_ns)
+        for when in (status.st_mtime_ns, status.st_ctime_ns)
     )

@@ -12,9 +12,10 @@ from collections.abc import Iterator
 import ptxc.version
 from ptxc.cuda.own_headers import HEADER_FOLDERS, header_stamps
 from ptxc.driver.cache.digest import digest
-from ptxc.driver.cache.search import NVCC_SETTINGS
+from ptxc.driver.cache.settings import NVCC_SETTINGS
 from ptxc.driver.inputs import Inputs
 from ptxc.options import Options
+from ptxc.support.files import absolute
 from ptxc.support.stamps import Stamp, stamp, stamps_below
 
 _PACKAGE = os.path.dirname(os.path.abspath(ptxc.version.__file__))
@@ -34,7 +35,7 @@ def compilation_key(inputs: Inputs, options: Options) -> str:
     # Headers beside a source are checked by their relative paths. These are recorded by absolute ones.
     folders = [*options.include_dirs, *([os.curdir] if uses_nvcc else [])] if cuda else []
     tools = [_installation(), _chosen_linker(), _nvidia_compiler() if uses_nvcc else None]
-    return _digest(repr((sources, options, list(map(os.path.abspath, folders)), tools, _settings(uses_nvcc))))
+    return _digest(repr((sources, options, list(map(absolute, folders)), tools, _settings(uses_nvcc))))
 
 
 def _digest(text: str) -> str:

@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ptxc.driver.cache.settings import NVCC_SETTINGS
 from ptxc.options import Options
-
-NVCC_SETTINGS = ("NVCC_", "CPATH", "CPLUS_INCLUDE_PATH")
+from ptxc.support.files import absolute
 
 _GAP = r"(?:[ \t]|/\*(?s:.*?)\*/)*+"
 _NAMED_HEADER = rf'(?:(?:include|import|embed)\w*{_GAP}\(?|line\s+\d+){_GAP}[<"]([^>"\n\0]+)[>"]'
@@ -35,10 +35,10 @@ class Search:
             path for setting in self._settings for path in re.findall(r"/[^,:\"']*?(?=\s+-|[,:\"']|\s*$)", setting)
         ]
         self._named = [*named, *(word for path in named for word in path.split())]
-        self.folders = [*map(os.path.abspath, options.include_dirs), *(p for p in self._named if not os.path.isfile(p))]
+        self.folders = [*map(absolute, options.include_dirs), *(p for p in self._named if not os.path.isfile(p))]
         # Where the folder of a source's name does not exist, the current one serves. nvcc takes it as an -I.
         own = [folder for source in sources for folder in _folders_of(source.path)]
-        self._everywhere = [*self.folders, *(map(os.path.abspath, own) if options.frontend == "nvcc" else ())]
+        self._everywhere = [*self.folders, *(map(absolute, own) if options.frontend == "nvcc" else ())]
         macros = "".join(f"#define {define.replace('=', ' ', 1)}\n" for define in options.defines)
         texts = [*sources, *headers, *(Text(source.path, "\n".join([macros, *self._settings])) for source in sources)]
         self._texts = [Text(path, re.sub(r"\\[ \t]*\n", "", text)) for path, text in texts]

@@ -7,6 +7,7 @@ import os
 from ptxc.errors import UsageError
 from ptxc.support.files import cache_folder
 
+NVCC_SETTINGS = ("NVCC_", "CPATH", "CPLUS_INCLUDE_PATH")  # the starts of those that change what nvcc makes
 _SWITCH, _SIZE = "PTXC_CACHE", "PTXC_CACHE_SIZE"
 _ON, _OFF = ("", "1", "on", "true", "yes"), ("0", "off", "false", "no")
 _DEFAULT_SIZE = "1G"
