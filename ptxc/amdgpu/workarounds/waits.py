@@ -29,7 +29,7 @@ _RELEASING = re.compile(
 _WEAKENED = {"release": "monotonic", "acq_rel": "acquire"}
 _NOT_GLOBAL = r"(?!.*, ptr addrspace\([35]\) [^,]*, align)"
 _VOLATILE_STORE = re.compile(rf"^  store volatile {_NOT_GLOBAL}", re.MULTILINE)
-_MAY_WRITE_GLOBAL = re.compile(
+MAY_WRITE_GLOBAL = re.compile(
     rf"^  (?:store {_NOT_GLOBAL}|%{NAME} = atomicrmw (?!\w+ ptr addrspace\(3\))|%{NAME} = cmpxchg "
     r"|.*\bcall (?!.*(?:@llvm\.(?!mem)| asm )))",
     re.MULTILINE,
@@ -53,7 +53,7 @@ def harden_waits(function: str, target: Target) -> str:
         if below.start in descendants[header]
     ]
     after_loop = blocks.reached_from(header for _, header in back_edges)
-    after_store = blocks.reached_from(label for label in descendants if _MAY_WRITE_GLOBAL.search(blocks.bodies[label]))
+    after_store = blocks.reached_from(label for label in descendants if MAY_WRITE_GLOBAL.search(blocks.bodies[label]))
     after_looping_store = blocks.reached_from(header for source, header in back_edges if source in after_store)
     editor = _Editor(blocks, target.generation)
     for label in descendants:
@@ -100,7 +100,7 @@ class _Editor:
     def _waits(self, is_global: bool) -> str:
         if self._generation >= 12:
             return _waits_for("dscnt", "loadcnt", "storecnt") if is_global else _waits_for("dscnt")
-        return f"  call void @llvm.amdgcn.s.waitcnt(i32 {_WAITCNT[self._generation][is_global]}) {_WRITES_NOTHING}\n"
+        return _waitcnt(_WAITCNT[self._generation][is_global])
 
     def _decoy(self) -> str:
         """Only a wave with no active lane would branch to it. LLVM would fold a test for equality."""
@@ -109,6 +109,15 @@ class _Editor:
             f"  %{name}.lanes = call i32 @llvm.amdgcn.ballot.i32(i1 true)\n"
             f"  %{name}.taken = icmp ult i32 %{name}.lanes, 1\n"
         ) + self._blocks.detour(name, "store i32 0, ptr addrspace(1) null, align 4")
+
+
+def scalar_wait(generation: int) -> str:
+    """Before gfx12, scalar loads share their counter with shared memory."""
+    return _waits_for("kmcnt") if generation >= 12 else _waitcnt(_WAITCNT[generation][False])
+
+
+def _waitcnt(operand: int) -> str:
+    return f"  call void @llvm.amdgcn.s.waitcnt(i32 {operand}) {_WRITES_NOTHING}\n"
 
 
 def _waits_for(*counters: str) -> str:
