@@ -17,7 +17,9 @@ if TYPE_CHECKING:
 _VARIABLE = re.compile(rf"^  ({VALUE}) = alloca ", re.MULTILINE)
 _SELECT = re.compile(rf"^  {VALUE} = select i1 .*", re.MULTILINE)
 _OPERAND = re.compile(rf"(?<=, )(ptr(?: addrspace\(5\))?|i32|i64) ({VALUE})")
-_KEEPS_ADDRESS = frozenset(("getelementptr", "addrspacecast", "ptrtoint", "inttoptr", "trunc", "zext", "freeze"))
+_KEEPS_ADDRESS = frozenset(
+    ("getelementptr", "addrspacecast", "ptrtoint", "inttoptr", "trunc", "zext", "sext", "add", "freeze")
+)
 
 
 def hide_chosen_addresses(function: str, target: Target) -> str:

@@ -64,17 +64,22 @@ def _widened(cast: re.Match[str], name: str, only_null: bool) -> str:
 
     i1, i32, i64 = (f"<{count} x {type}>" if count else type for type in ("i1", "i32", "i64"))
     aperture = f"ptrtoint (ptr addrspacecast ({cast['narrow']} null to ptr) to i64)"
-    reach = 0 if only_null else _LARGEST_CONSTANT
+    if only_null:
+        test, meant = [f"{name}.far = icmp eq {i32} {name}.bits, {constant('i32', _SIGN)}"], "zeroinitializer"
+    else:
+        meant = f"{name}.constant"
+        test = [
+            f"{name}.small = xor {i32} {name}.bits, {constant('i32', _SIGN)}",
+            f"{meant} = sext {i32} {name}.small to {i64}",
+            f"{name}.rank = add {i32} {name}.small, {constant('i32', _LARGEST_CONSTANT)}",
+            f"{name}.far = icmp ule {i32} {name}.rank, {constant('i32', 2 * _LARGEST_CONSTANT)}",
+        ]
     lines = (
         f"{name}.bits = ptrtoint {cast['type']} {cast['operand']} to {i32}",
         f"{name}.offset = sext {i32} {name}.bits to {i64}",
         f"{name}.address = add {i64} {name}.offset, {constant('i64', aperture)}",
-        f"{name}.small = xor {i32} {name}.bits, {constant('i32', _SIGN)}",
-        f"{name}.constant = sext {i32} {name}.small to {i64}",
-        f"{name}.rank = add {i32} {name}.small, {constant('i32', reach)}",
-        f"{name}.far = icmp ule {i32} {name}.rank, {constant('i32', 2 * reach)}",
-        f"{name} = select {i1} {name}.far, {i64} {'zeroinitializer' if only_null else f'{name}.constant'}, "
-        f"{i64} {name}.address",
+        *test,
+        f"{name} = select {i1} {name}.far, {i64} {meant}, {i64} {name}.address",
         f"{cast['result']} = inttoptr {i64} {name} to {cast['generic']}{cast['rest'] or ''}",
     )
     return "\n".join(f"  {line}" for line in lines)
