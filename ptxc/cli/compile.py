@@ -93,7 +93,8 @@ def command(
 
 
 def _check_output(output: str, depfile: str | None, emit: str, output_format: str) -> None:
-    if output.lower().endswith(_SOURCE_SUFFIXES) and os.path.isfile(output):  # the name after -o was left out
+    is_source = any(name.lower().endswith(_SOURCE_SUFFIXES) for name in (output, os.path.realpath(output)))
+    if is_source and os.path.isfile(output):  # the name after -o was left out
         raise UsageError(f"the output would overwrite the source file `{output}`: name another with -o")
     if output_format == "json" and STANDARD_STREAM in (output, depfile):
         raise UsageError("the JSON report takes standard output: give each output a file")

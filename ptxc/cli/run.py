@@ -90,7 +90,7 @@ def command(
     with program.named_in_errors():
         loaded = program.load(device, kernel, options, line_tables=device.simulated)
         if save:
-            claim_results(Outputs([file, *launch.files]), launch.result_names(loaded.info), save)
+            claim_results(Outputs([*program.files, *launch.files]), launch.result_names(loaded.info), save)
         with _kernel_output(captured=output_format == "json") as output:
             results = launch.run(loaded)
     results = save_results(results, save) if save else results

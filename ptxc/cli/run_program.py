@@ -28,6 +28,7 @@ class Program:
     def __init__(self, file: str) -> None:
         self._name = STANDARD_INPUT if file == "-" else file
         self._data = read_standard_input() if file == "-" else read_bytes(file)
+        self.files = [file]  # once it is loaded, its headers too
         self._is_compiled = is_bundle(self._data) or is_for_amd_gpu(self._data) or file.endswith(".hsaco")
         with self.named_in_errors():
             self.likely_arch = read_code_objects(self._data)[0].arch if self._is_compiled else _DEFAULT_ARCH
@@ -52,6 +53,7 @@ class Program:
         else:
             chosen = {**options, "debug": options["debug"] or line_tables, "kernels": kernel}
             code = api.compile(self._data, arch=device.arch, name=self._name, **chosen)
+            self.files += code.dependencies
             show_diagnostics(code.diagnostics)
             kernel = None  # it is the only one now, however the instance of a template was spelled
         return device.load(code).kernel(kernel)

@@ -37,6 +37,7 @@ FILES = {
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(write(tmp_path, FILES))
     os.symlink("k.ptx", "alias")
+    os.symlink("a.cu", "source")
     np.save("out.npy", np.int32([1, 2]))
 
 
@@ -55,6 +56,7 @@ def contents():
         (f"{COMPILE} k.ptx --depfile k.ptx", "overwrite an input"),
         (f"{COMPILE} a.cu -o table", "overwrite an input"),
         (f"{COMPILE} -o a.cu k.ptx", "overwrite the source file"),
+        (f"{COMPILE} -o source k.ptx", "overwrite the source file"),
         (f"{COMPILE} -MF a.cu k.ptx", "not an earlier depfile"),
         (f"{COMPILE} k.ptx -MF Makefile", "not an earlier depfile"),
         (f"{COMPILE} k.ptx -o new --depfile site/../new", "cannot both"),
@@ -112,6 +114,8 @@ def test_a_saved_result_is_a_plain_npy_file_and_may_be_the_next_input():
     assert np.load("new/out.npy").tolist() == np.load("new/out.npy", mmap_mode="r").tolist() == [7, 2]
     assert (os.path.getsize("new/out.npy") - 8) % 64 == 0
     assert status(f"{RUN} new/out.npy --save new") == 2
+    Path("e.cu").write_text('__device__ int d[] = {\n#embed "new/out.npy"\n};\n__global__ void k(int *out) {}')
+    assert status(f"{RUN.replace('k.ptx', 'e.cu')} zeros:i32:1 --save new") == 2
 
 
 @needs_linux
@@ -167,7 +171,32 @@ class TestMake:
         os.unlink(header)
         assert self.builds()
 
+    def test_a_tilde_is_no_home_folder(self):
+        self.prepare("k.o", "~")
+        Path("~").touch()
+        assert self.builds()
+
     @pytest.mark.parametrize("header", ["a\tb", "a\nb", "a(1)", "a ", "a\\", "a&"])
     def test_a_name_that_make_cannot_spell_is_always_out_of_date(self, header):
         self.prepare("k.o", header)
         assert self.builds()
+
+
+@pytest.mark.skipif(not shutil.which("ninja"), reason="Ninja is not installed")
+@pytest.mark.parametrize("odd", " #$:%")
+def test_ninja_reads_the_rule(odd):
+    def builds():
+        return "no work" not in subprocess.run(["ninja"], capture_output=True, text=True, check=True).stdout
+
+    header = f"a{odd}b/k.h"
+    rules = "rule copy\n  command = cp rule k.d; touch k.o\n  depfile = k.d\nbuild k.o: copy\n"
+    write(Path(), {header: "", "rule": make_rule("k.o", [header]), "build.ninja": rules})
+    os.utime(header, (1e9, 1e9))
+    assert (builds(), builds()) == (True, False)
+    os.unlink(header)
+    assert builds()
+
+
+def test_a_depfile_of_any_name_is_replaced_next_time():
+    Path("5%.ptx").write_text(storing(1))
+    assert [status(f"{COMPILE} 5%.ptx -o out --depfile rule") for _ in range(2)] == [0, 0]
