@@ -102,3 +102,17 @@ def test_every_workaround_has_a_file():
     assert {path.stem.partition("-")[0] for path in FILES if "avoided-in" not in directives(path)} == {
         *workarounds.NAMES
     }
+
+
+@pytest.mark.parametrize(
+    "path", [path for path in FILES if path.stem.partition("-")[0] in workarounds.EDITS], ids=lambda path: path.stem
+)
+def test_line_tables_and_strings_change_no_edit(path):
+    target = find_target(directives(path)["arch"].split()[0])
+    text = generate(path, target.name, "llvm", tuple(workarounds.EDITS))
+    edited = workarounds.edited(text, target, ())
+    located = re.sub(r"(?m)^  (?!switch | ).*", r"\g<0>, !dbg !77", text)
+    assert edited != text and workarounds.edited(located, target, ()).replace(", !dbg !77", "") == edited
+    lookalike = re.sub(r'["\n]', "", located)
+    string = f'@text = constant [{len(lookalike)} x i8] c"{lookalike}"\n'
+    assert workarounds.edited(string + text, target, ()) == string + edited

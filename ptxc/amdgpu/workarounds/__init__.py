@@ -8,6 +8,7 @@ Each workaround has a file of its name in `tests/codegen/workarounds/`, whose te
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Container
 from typing import TYPE_CHECKING
 
@@ -38,6 +39,7 @@ if TYPE_CHECKING:
 
 __all__ = ["NAMES", "SKIPPED_PASSES", "edited", "features", "options"]
 
+_STRING = re.compile(r'"(?:(?<= x i8\] c")|(?<=filename: ")|(?<=directory: "))[^"]*"')
 _Edit = Callable[[str, "Target"], str]
 
 
@@ -76,7 +78,9 @@ NAMES = (*EDITS, *FEATURES, *SWITCHED_OFF, *SKIPPED_PASSES)
 
 
 def edited(module: str, target: Target, without: Container[str]) -> str:
+    strings = iter(_STRING.findall(module))  # a user's text may look like an instruction, so it is taken out meanwhile
+    module = _STRING.sub('""', module)
     for name, edit in EDITS.items():
         if name not in without:
             module = edit(module, target)
-    return module
+    return _STRING.sub(lambda _: next(strings), module)

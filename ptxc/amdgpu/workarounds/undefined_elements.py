@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ptxc.targets import Target
 
-_INDEXED = re.compile(r"= (?:insert|extract)element (<\d+ x [^>]+>) .*, i\d+ %[^,\s]+$", re.MULTILINE)
+_INDEXED = re.compile(r"= (?:insert|extract)element (<\d+ x [^>]+>) .*, i\d+ %[^,\s]+(?:, !.*)?$", re.MULTILINE)
 _START = re.compile(r"(?<== insertelement )(<\d+ x [^>]+>) (<[^>]+>|undef|poison)(?=,)")
 _UNDEFINED = re.compile(r"\b(?:undef|poison)\b")
 
