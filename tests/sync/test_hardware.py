@@ -106,7 +106,8 @@ def test_the_fault_shows_without_its_cure(name, archs, kind, reason, monkeypatch
     """The simulator finds stale reads, the static check finds the dual-issue hazard, and both find missing waits."""
     without = functools.partialmethod(Requests.generate, without=("waits", "dual_issue"))
     monkeypatch.setattr(Requests, "generate", without)
-    for step in (passes.coherence, passes.barrier_scopes):
+    # The scheduler's loop would hide the order of the accesses from LLVM, and so avoid a scalar load by chance.
+    for step in (passes.coherence, passes.barrier_scopes, passes.independent_threads):
         monkeypatch.setattr(step, "run", lambda module, target, options: None)
     for arch in archs:
         built = program((KERNELS / f"{name}.cu").read_text(), arch=arch, frontend="builtin", fmad=False)
