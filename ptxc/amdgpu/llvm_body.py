@@ -89,8 +89,12 @@ class BodyWriter:
         if inst.op is ops.PTRTOINT and inst.type.bits > inst.args[0].type.bits:
             narrow = self._step(inst, f"ptrtoint {self._typed(inst.args[0])} to i32")
             return f"sext i32 {narrow} to {type_text(inst.type)}"
+        source = inst.args[0]
+        if inst.op is ops.PTRTOINT and isinstance(source, Inst) and source.op is ops.CAST_SPACE:
+            # A global address is its own generic one, and InstCombine can abort on a phi of the latter's numbers.
+            source = source.args[0] if source.args[0].type.space is Space.GLOBAL else source
         name = "addrspacecast" if inst.op is ops.CAST_SPACE else inst.op.name
-        return f"{name} {self._typed(inst.args[0])} to {type_text(inst.type)}"
+        return f"{name} {self._typed(source)} to {type_text(inst.type)}"
 
     def _pack(self, inst: Inst) -> str:
         insert, index_type = ("insertelement", "i32 ") if inst.type.kind == "vector" else ("insertvalue", "")

@@ -32,7 +32,7 @@ from . import (
     waits,
 )
 from .blocks import functions_of
-from .switches import FEATURES, SKIPPED_PASSES, SWITCHED_OFF, features, options
+from .switches import FEATURES, SKIPPED_PASSES, SWITCHED_OFF, SWITCHED_ON, features, options
 
 if TYPE_CHECKING:
     from ptxc.targets import Target
@@ -74,7 +74,7 @@ EDITS: dict[str, _Edit] = {
     "merges": _in_each_function(merges.split_merging_edges),
     "cycles": _in_each_function(cycles.split_irreducible_edges),
 }
-NAMES = (*EDITS, *FEATURES, *SWITCHED_OFF, *SKIPPED_PASSES)
+NAMES = (*EDITS, *FEATURES, *SWITCHED_OFF, *SWITCHED_ON, *SKIPPED_PASSES)
 
 
 def edited(module: str, target: Target, without: Container[str]) -> str:

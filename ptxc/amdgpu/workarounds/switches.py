@@ -29,6 +29,10 @@ SWITCHED_OFF = {
     # It runs within the optimiser, so before `thread_masks`, and removes lane reads of what only seems uniform.
     "lane_reads": ("amdgpu-enable-uniform-intrinsic-combine", _ALL),
 }
+SWITCHED_ON = {
+    # Beside a call through a pointer, MFMA's sums go to AGPRs, which whole-wave mode copies with an illegal move.
+    "vector_sums": "amdgpu-mfma-vgpr-form",
+}
 # Passes that never run. A process cannot get one back, so no target has them.
 SKIPPED_PASSES = {
     # Without the phi at a loop's exit, lanes that left early read a scalar's last value (llvm-project#203256).
@@ -42,7 +46,9 @@ def features(without: Container[str]) -> str:
 
 def options(target: Target, without: Container[str]) -> list[str]:
     """They hold for the whole process, so each request sets them all."""
-    return [
+    off = [
         f"-{option}={int(name in without or target.generation not in generations)}"
         for name, (option, generations) in SWITCHED_OFF.items()
-    ] + [f"-opt-disable={skipped}" for name, skipped in SKIPPED_PASSES.items() if name not in without]
+    ]
+    on = [f"-{option}={int(name not in without)}" for name, option in SWITCHED_ON.items()]
+    return off + on + [f"-opt-disable={skipped}" for name, skipped in SKIPPED_PASSES.items() if name not in without]
