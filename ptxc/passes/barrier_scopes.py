@@ -19,6 +19,8 @@ from ptxc.options import Options
 from ptxc.targets import Target
 
 _UNORDERED = ("weak", "volatile", "relaxed")
+_ACCESSES = (ops.ORDERED_LOAD, ops.STORE, ops.ATOMIC)
+_Test = Callable[[Inst], bool]
 
 
 def run(module: Module, target: Target, options: Options) -> None:
@@ -28,20 +30,20 @@ def run(module: Module, target: Target, options: Options) -> None:
     helpers = [function for function in module.functions if not function.is_kernel]
     references = References(module) if helpers else None
 
-    def callers_of(test: Callable[[Inst], bool]) -> Callable[[Inst], bool]:
+    def callers_of(test: _Test) -> _Test:
         users = references.reaching(f for f in helpers if any(map(test, f.insts()))) if references else {}
         return lambda inst: test(inst) if inst.op is not ops.CALL else _may_call(inst, users)
 
-    publishes, reads, synchronises = map(callers_of, (_publishes, _reads, _is_barrier))
+    publishes, reads, orders, synchronises = map(callers_of, (_publishes, _reads, _orders, _is_barrier))
     for kernel in kernels:
         if not any(inst.op is ops.CALL and synchronises(inst) for inst in kernel.insts()):
-            _narrow(Flow(kernel), publishes, reads)
+            _narrow(Flow(kernel), publishes, reads, orders)
 
 
-def _narrow(flow: Flow, publishes: Callable[[Inst], bool], reads: Callable[[Inst], bool]) -> None:
+def _narrow(flow: Flow, publishes: _Test, reads: _Test, orders: _Test) -> None:
     barriers = {inst: block for block in flow.blocks for inst in block.insts if _is_barrier(inst)}
     writers = [block for block in flow.blocks if any(map(publishes, block.insts))]
-    if not _is_met_as_written(flow, dict.fromkeys(barriers.values()), writers):
+    if not _is_met_as_written(flow, dict.fromkeys(barriers.values()), writers, orders):
         return
     after_write = _next_barriers(flow, publishes, forward=True)
     before_write = _next_barriers(flow, publishes, forward=False)
@@ -52,14 +54,15 @@ def _narrow(flow: Flow, publishes: Callable[[Inst], bool], reads: Callable[[Inst
         barrier.attrs = barrier.attrs._replace(releases_global=releases, acquires_global=acquires)
 
 
-def _is_met_as_written(flow: Flow, barriers: dict[Block, None], writers: list[Block]) -> bool:
+def _is_met_as_written(flow: Flow, barriers: dict[Block, None], writers: list[Block], orders: _Test) -> bool:
     """Whether the whole block runs each barrier together, but for threads that exit and write nothing on their way."""
     relevant, unpublished = [*barriers, *writers], flow.reached_from(writers, stop=barriers)
-    uniformity = Uniformity(flow, relevant, WHOLE_BLOCK, never_gone=unpublished)
+    maybe_locked = flow.reached_from(block for block in writers if any(map(orders, block.insts)))
+    uniformity = Uniformity(flow, relevant, WHOLE_BLOCK, never_gone=unpublished, out_of_step=maybe_locked)
     return uniformity.divergent_blocks.isdisjoint(barriers)
 
 
-def _next_barriers(flow: Flow, test: Callable[[Inst], bool], *, forward: bool) -> set[Inst]:
+def _next_barriers(flow: Flow, test: _Test, *, forward: bool) -> set[Inst]:
     """The first barriers that are met on the ways from the instructions that pass the test."""
     found: set[Inst] = set()
 
@@ -89,11 +92,13 @@ def _is_global(address: Value | None) -> bool:
 
 def _publishes(inst: Inst) -> bool:
     """A write to global memory, or anything by which a thread may learn of another's, or make its own known."""
+    return _orders(inst) or _is_global(inst.args[0] if inst.op in _ACCESSES else written_address(inst))
+
+
+def _orders(inst: Inst) -> bool:
     if inst.op is ops.FENCE:
         return bool(inst.attrs.scope != "warp")
-    if inst.op not in (ops.ORDERED_LOAD, ops.STORE, ops.ATOMIC):
-        return _is_global(written_address(inst))
-    return _is_global(inst.args[0]) or inst.attrs.ordering not in _UNORDERED
+    return inst.op in _ACCESSES and inst.attrs.ordering not in _UNORDERED
 
 
 def _reads(inst: Inst) -> bool:

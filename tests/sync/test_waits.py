@@ -136,6 +136,26 @@ def test_an_assertion_in_a_loop_is_no_wait():
     assert not is_scheduled(ptxc.compile(source, arch="gfx1200", lang="cuda", frontend="builtin"))
 
 
+# Each thread's `mine` is the number that came before it, although all read it from one address.
+AFTER_A_LOCK = {
+    "a shuffle": """if (mine & 1) { atomicAdd(s + 2, 1); words[t] = __shfl_xor_sync(~0u, t, 1); atomicAdd(s + 3, 3); }
+        else { atomicOr(s + 4, 1); words[t] = __shfl_xor_sync(~0u, t, 1); atomicMax(s + 5, 3); }""",
+    "an exit": """if (mine & 1) { s[mine] = mine - 1; words[mine - 1] = mine; return; }
+        __syncthreads(); words[mine + 1] = s[mine + 1];""",
+}
+
+
+@pytest.mark.parametrize("arch", ARCHS)
+@pytest.mark.parametrize("use", AFTER_A_LOCK)
+def test_what_is_read_under_a_lock_parts_threads_later(use, arch):
+    source = f"""extern "C" __global__ void k(unsigned *words) {{
+        __shared__ unsigned s[64], lock, count; unsigned t = threadIdx.x; lock = count = 0; __syncthreads();
+        while (atomicCAS(&lock, 0, 1)) {{}}
+        __threadfence_block(); unsigned mine = count++; __threadfence_block(); atomicExch(&lock, 0);
+        __syncthreads(); {AFTER_A_LOCK[use]} }}"""
+    assert words_after(ptxc.compile(source, arch=arch, lang="cuda"), 64) == [t ^ 1 for t in range(64)]
+
+
 NOT_WAITS = {
     "a retried swap": """ld.global.u32 %r0, [total];
         again: mov.u32 %r1, %r0; mad.lo.u32 %r2, %r1, 3, %x; atom.global.cas.b32 %r0, [total], %r1, %r2;
@@ -144,6 +164,9 @@ NOT_WAITS = {
         add.u32 %r0, %r0, 64; ld.volatile.global.u32 %r1, [total]; setp.lt.u32 %p0, %r0, %r1; @%p0 bra again;""",
     "work from a counter": """again: atom.global.add.u32 %r0, [total], 1; st.volatile.global.u32 [lock], %r0;
         setp.lt.u32 %p0, %r0, 1000; @%p0 bra again; ret;""",
+    "adding to the elements of a list": """again: red.global.add.u32 [total], %x;
+        mad.wide.u32 %d0, %x, 4, %base; ld.global.u32 %x, [%d0]; setp.ne.u32 %p0, %x, 0; @%p0 bra again;
+        st.volatile.global.u32 [lock], 1;""",
     "a search that records what it finds": """again: setp.lt.u32 %p0, %x, 100; @%p0 bra deeper;
         sub.u32 %x, %x, 7; atom.global.exch.b32 %r0, [total], %x; setp.eq.u32 %p0, %r0, 0; @%p0 bra next;
         st.global.u32 [lock], %r0; bra next; deeper: shr.u32 %x, %x, 1;

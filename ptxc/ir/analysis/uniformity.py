@@ -44,6 +44,12 @@ def depends_on_lane(inst: Inst) -> bool:
     )
 
 
+def _depends_on_time(inst: Inst) -> bool:
+    if inst.op is ops.LOAD:
+        return not inst.attrs.invariant and inst.args[0].type.space is not Space.CONST
+    return inst.op in (ops.ORDERED_LOAD, ops.CLOCK, ops.CALL)
+
+
 class _Calls:
     """The spread of each function's result, for each way in which its arguments are spread."""
 
@@ -87,12 +93,14 @@ class Uniformity:
         launch: Launch | None = None,
         *,
         never_gone: Container[Block] = (),
+        out_of_step: Container[Block] = (),
         asked: Iterable[Inst] = (),
-        agreed: Callable[[Uniformity, Block], bool] | None = None,
+        agreed: Callable[[Block], bool] | None = None,
         arguments: Mapping[Value, Spread] | None = None,
         calls: _Calls | None = None,
     ) -> None:
-        """A thread that leaves from a block of `never_gone` still counts, for what it did there.
+        """A thread that leaves from a block of `never_gone` still counts, for what it did there. Threads may run a
+        block of `out_of_step` one after another, as under a lock, so they may read different values at one address.
 
         Values are analysed if a branch or one of the `asked` depends on them. `agreed` may vouch for a branch on a
         varying value. The arguments of any function but a kernel vary, unless `arguments` says otherwise.
@@ -107,6 +115,7 @@ class Uniformity:
         self._calls = calls or _Calls(group, launch)
         self._group = group
         self._never_gone = never_gone
+        self._out_of_step = out_of_step
         self._steps_left = _STEPS_ALLOWED + _STEPS_PER_BLOCK * len(self.kept)
         self._users: dict[Value, list[Inst]] = defaultdict(list)
         self._next: dict[int, list[int]] = {}
@@ -127,7 +136,7 @@ class Uniformity:
                 self._users[arg].append(inst)
         self._pending = list(range(len(self._insts)))
         self._propagate()
-        while splitting := [block for block in self._doubted if not (agreed and agreed(self, block))]:
+        while splitting := [block for block in self._doubted if not (agreed and agreed(block))]:
             for block in splitting:
                 del self._doubted[block]
                 self._part(block)
@@ -167,6 +176,8 @@ class Uniformity:
             return max(spreads[1:])
         if op is ops.SPECIAL:
             return self._register(inst)
+        if self._out_of_step and _depends_on_time(inst) and self.flow.block_of[inst] in self._out_of_step:
+            return Spread.VARYING
         if op is ops.CALL:
             return self._calls.result(inst, spreads[1:])
         if not op.is_pure and not op.is_terminator:

@@ -8,12 +8,31 @@ from ptxc.targets import MAX_BLOCK_THREADS
 
 _SAME_BITS = (ops.BITCAST, ops.FREEZE, ops.TRUNC, ops.ZEXT, ops.SEXT)
 _DEEPEST_CONDITION = 4
+_DEEPEST_ARITHMETIC = 8
 
 
-def bits_of(value: Value) -> Value:
-    while isinstance(value, Inst) and value.op in _SAME_BITS:
+def bits_of(value: Value, width: int = 0) -> Value:
+    """The earliest value that has the same lowest `width` bits."""
+    while isinstance(value, Inst) and value.op in _SAME_BITS and min(value.type.bits, value.args[0].type.bits) >= width:
         value = value.args[0]
     return value
+
+
+def is_same(one: Value, other: Value, depth: int = _DEEPEST_ARITHMETIC) -> bool:
+    """One value, or the same arithmetic on the same values."""
+    if isinstance(one, Const) and isinstance(other, Const):
+        return one.bits == other.bits
+    if one is other or not (depth and isinstance(one, Inst) and isinstance(other, Inst)):
+        return one is other
+    is_alike = (one.op, one.type, one.attrs, len(one.args)) == (other.op, other.type, other.attrs, len(other.args))
+    operands = zip(one.args, other.args, strict=False)
+    return (
+        is_alike
+        and one.op.is_pure
+        and one.op is not ops.PHI
+        and one.op is not ops.ALLOCA
+        and all(is_same(*pair, depth - 1) for pair in operands)
+    )
 
 
 def tested_by(block: Block) -> tuple[Inst | None, bool]:

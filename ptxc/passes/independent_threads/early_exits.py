@@ -12,14 +12,15 @@ from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
 from ptxc.ir import Block, Builder, Const, Function, Inst, Space, ops
+from ptxc.ir.analysis.alias import written_address
 from ptxc.ir.analysis.cfg import block_successors, reachable
 from ptxc.ir.analysis.flow import Flow
-from ptxc.ir.analysis.launch import Launch
-from ptxc.ir.analysis.uniformity import Uniformity
 from ptxc.ir.edit import clone_blocks, remove_unreachable
 from ptxc.ir.types import integer
+from ptxc.passes.independent_threads.branch_conditions import is_same
 from ptxc.passes.independent_threads.flatten import MOST_INSTRUCTIONS, TooLarge
-from ptxc.passes.independent_threads.sites import Sites, Use, site_blocks
+from ptxc.passes.independent_threads.hazards import Hazards
+from ptxc.passes.independent_threads.sites import MEETINGS, WARP_OPS, Sites, Use, site_blocks
 from ptxc.passes.independent_threads.structure import keep_together
 from ptxc.targets import WARP_SIZE, Target
 
@@ -30,8 +31,9 @@ class EarlyExit(NamedTuple):
     is_nested: bool  # only some of the threads come to the branch
 
 
-def find_early_exits(flow: Flow, sites: Sites, target: Target, launch: Launch) -> list[EarlyExit]:
+def find_early_exits(hazards: Hazards, sites: Sites, target: Target) -> list[EarlyExit]:
     """In a flattened kernel. Those that lie on the way out from others come first."""
+    flow = hazards.flow
     blocks = site_blocks(flow.function)
     barriers = [block for block in blocks if block.insts[0].op is ops.BARRIER]
     syncs = [block for block in blocks if block.insts[0].op is ops.WARP_SYNC]
@@ -50,29 +52,37 @@ def find_early_exits(flow: Flow, sites: Sites, target: Target, launch: Launch) -
             if leaving and any(map(staying.__contains__, block.successors)) and (tails or block in unpublished):
                 found[block] = tails
         if found:
-            uniformity = Uniformity(flow, staying, group, launch, asked=[block.insts[-1] for block in found])
+            uniformity = hazards.uniformity(staying, group, asked=[block.insts[-1] for block in found])
             for block, tails in found.items():
                 if (is_nested := block in uniformity.divergent_blocks) or uniformity.varies(block.insts[-1]):
                     yield EarlyExit(block, tails, is_nested)
 
     at_barriers = {each.branch: each for each in exits(before_barrier, before_barrier, target.wave_size)}
     at_syncs = exits(flow.reaching(syncs, stop=set(barriers)), flow.reaching([*barriers, *syncs]), WARP_SIZE)
-    awaited = [each for each in at_syncs if each.branch not in at_barriers and _is_awaited(each, flow, syncs, writers)]
+    awaited = [each for each in at_syncs if each.branch not in at_barriers and _is_awaited(each, flow, syncs)]
     return [*awaited, *at_barriers.values()]
 
 
 def _writes(inst: Inst, flow: Flow, sites: Sites) -> bool:
-    if inst.op is ops.STORE or inst.op is ops.ATOMIC:
-        return flow.origin(inst.args[0]).space is not Space.LOCAL
+    if (address := written_address(inst)) is not None:
+        return flow.origin(address).space is not Space.LOCAL
     return inst.op is ops.CALL and Use.STORE in sites.of(inst)
 
 
-def _is_awaited(exit: EarlyExit, flow: Flow, syncs: list[Block], writers: list[Block]) -> bool:
-    """Threads that only skip a `bar.warp.sync` for part of the warp, and rejoin its members, are not awaited."""
-    ahead = list(filter(flow.reached_from([exit.branch]).__contains__, syncs))
-    if not exit.tails or any(isinstance(mask := sync.insts[0].args[0], Const) and mask.signed == -1 for sync in ahead):
-        return True
-    return not (flow.reached_from(exit.tails).keys() - flow.reached_from(ahead).keys()).isdisjoint(writers)
+def _is_awaited(exit: EarlyExit, flow: Flow, syncs: list[Block]) -> bool:
+    """Threads that skip a `bar.warp.sync` cannot be its members if they go on to wait for all of those."""
+    masks = [block.insts[0].args[0] for block in filter(flow.reached_from([exit.branch]).__contains__, syncs)]
+
+    def waits_for_members(site: Inst) -> bool:
+        if site.op not in MEETINGS:
+            return site.op in WARP_OPS
+        members = site.args[-1]
+        return (isinstance(members, Const) and members.signed == -1) or all(is_same(members, mask) for mask in masks)
+
+    block = flow.ipdom.get(exit.branch)
+    while block and not waits_for_members(block.insts[0]):
+        block = flow.ipdom.get(block)
+    return not exit.tails or block is None
 
 
 def finish_before_leaving(kernel: Function, exits: Iterable[EarlyExit]) -> None:

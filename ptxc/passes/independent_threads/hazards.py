@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Container, Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from ptxc.ir import Block, Inst, ops
@@ -46,9 +46,23 @@ class Synchronisation:
         self.counted = barriers_in_software(flow.function) if len(self.real_barriers) < len(self.barriers) else set()
 
 
+def find_hazards(kernel: Synchronisation, target: Target, launch: Launch) -> Hazards:
+    """Scheduling a wait takes threads out of step, and what they then read may part them elsewhere."""
+    out_of_step: dict[int, set[Block]] = {WARP_SIZE: set(), target.wave_size: set()}
+    while True:
+        hazards = Hazards(kernel, target, launch, out_of_step)
+        wider = {group: blocks | hazards.run_out_of_step(group) for group, blocks in out_of_step.items()}
+        if wider == out_of_step:
+            return hazards
+        out_of_step = wider
+
+
 class Hazards:
-    def __init__(self, kernel: Synchronisation, target: Target, launch: Launch) -> None:
+    def __init__(
+        self, kernel: Synchronisation, target: Target, launch: Launch, out_of_step: Mapping[int, set[Block]]
+    ) -> None:
         self.flow = kernel.flow
+        self._out_of_step = out_of_step
         self._function = kernel.flow.function
         self._barriers, self._real_barriers, self._counted = kernel.barriers, kernel.real_barriers, kernel.counted
         self._warp_ops, self._waits, self._signals = kernel.warp_ops, kernel.waits, kernel.signals
@@ -56,6 +70,14 @@ class Hazards:
         self._launch = launch.within(self._function)
         self._in_warps = list(self._at_warp_operations())
         self.found = [*self._at_counted_barriers(), *self._at_barriers(), *self._in_warps, *self._in_waits()]
+
+    def uniformity(
+        self, relevant: Iterable[Block], group: int, *, never_gone: Container[Block] = (), asked: Iterable[Inst] = ()
+    ) -> Uniformity:
+        apart = self._out_of_step[group]
+        return Uniformity(
+            self.flow, relevant, group, self._launch, never_gone=never_gone, out_of_step=apart, asked=asked
+        )
 
     # Barriers
 
@@ -67,7 +89,7 @@ class Hazards:
     def _at_barriers(self) -> Iterator[Hazard]:
         # An aligned barrier promises that a warp arrives together, but not that two warps of one wave do.
         if any(self._target.warps_per_wave > 1 or not block.insts[0].attrs.aligned for block in self._barriers):
-            uniformity = Uniformity(self.flow, self._barriers, self._target.wave_size, self._launch)
+            uniformity = self.uniformity(self._barriers, self._target.wave_size)
             for block in filter(uniformity.divergent_blocks.__contains__, self._barriers):
                 yield Hazard(block, block.insts[0], "threads of one wave may reach a barrier by different paths")
 
@@ -79,7 +101,7 @@ class Hazards:
         kinds: dict[Block, Hashable] = {block: (site.op, site.attrs) for block, site in meetings.items()}
         if not kinds:
             return
-        uniformity = Uniformity(self.flow, kinds, WARP_SIZE, self._launch)
+        uniformity = self.uniformity(kinds, WARP_SIZE)
         by_kind: dict[Hashable, list[Block]] = defaultdict(list)
         for block, kind in kinds.items():
             by_kind[kind].append(block)
@@ -120,8 +142,11 @@ class Hazards:
         """LLVM may move a write that precedes a wait onto a path of its own, so such paths count to their end."""
         relevant = [*self._barriers, *self._warp_ops, *self._signals]
         relevant += [wait.loop.header for wait in self._waits]
-        after_signal = self.flow.reached_from(self._signals, stop=self._barriers)
-        return Uniformity(self.flow, relevant, group, self._launch, never_gone=after_signal)
+        return self.uniformity(relevant, group, never_gone=self._after_signal)
+
+    @functools.cached_property
+    def _after_signal(self) -> dict[Block, None]:
+        return self.flow.reached_from(self._signals, stop=self._barriers)
 
     def _in_waits(self) -> Iterator[Hazard]:
         covered: set[Block] = set()
@@ -144,17 +169,38 @@ class Hazards:
             for guard, threads in guards.items()
             if threads == 1 or (threads <= WARP_SIZE and header not in self._warp_lockstep.divergent_blocks)
         ]
-        # The threads that are in the loop go on polling, but one that has left may be awaited on its next visit.
+        # Threads that search go on with their one probe, but one that has left may be awaited on its next visit.
         comes_back = wait.loop.parent is not None and wait.loop.parent.header in later
+        probes = wait.polls if wait.wanders and len(wait.polls) == 1 and not comes_back else []
         return any(
-            (comes_back or any(signal not in wait.polls for signal in self._signals[block]))
+            any(signal not in probes for signal in self._signals[block])
             and (block in later or not dominates(block, header))
             and not any(dominates(guard, block) for guard in alone)
             for block in region
             if block in self._signals
         )
 
+    def forks_after_signals(self) -> list[Block]:
+        """Branches at which threads that have signalled may part, and some go on to wait. If LLVM joined one with an
+        earlier test of the same condition, the signal would be on the side that may run last."""
+        found: dict[Block, None] = {}
+        for loop in (wait.loop for wait in self._waits if self._signals):
+            if loop.header in self._lockstep.divergent_blocks:
+                for block in self.flow.reaching([loop.header], stop=self._boundaries):
+                    parted = self._lockstep.divergent_branches.get(block, ())
+                    if block in self._after_signal and block not in loop.blocks and loop.header in parted:
+                        found[block] = None
+        return list(found)
+
     # Regions
+
+    def run_out_of_step(self, group: int) -> set[Block]:
+        """The blocks of the regions in which a wait may part such a group."""
+        if not self.found or not self._waits:
+            return set()
+        parted = (self._warp_lockstep if group == WARP_SIZE else self._lockstep).divergent_blocks
+        regions = [region for region in self.regions() if any(wait.loop.header in parted for wait in region.waits)]
+        return {block for region in regions for block in region.blocks}
 
     @functools.cached_property
     def _boundaries(self) -> set[Block]:

@@ -13,11 +13,12 @@ from ptxc.options import Options
 from ptxc.passes.independent_threads.counted_barriers import new_storage
 from ptxc.passes.independent_threads.early_exits import find_early_exits, finish_before_leaving
 from ptxc.passes.independent_threads.flatten import MOST_INSTRUCTIONS, Flattener, TooLarge
-from ptxc.passes.independent_threads.hazards import Hazards, Synchronisation
+from ptxc.passes.independent_threads.hazards import Hazards, Synchronisation, find_hazards
 from ptxc.passes.independent_threads.reg2mem import demote
 from ptxc.passes.independent_threads.rounds import Rounds
 from ptxc.passes.independent_threads.saved_values import SavedValues
 from ptxc.passes.independent_threads.sites import Sites, Use, is_counted
+from ptxc.passes.independent_threads.structure import keep_together
 from ptxc.passes.ssa import build_ssa
 from ptxc.targets import WARP_SIZE, Target
 
@@ -54,39 +55,46 @@ class Scheduler:
 
     def _treated(self, kernel: Function) -> Function | None:
         """A copy of the kernel, unless it is right as it is."""
-        copy, on_stack = self._flattened(kernel)
-        contents = Synchronisation(Flow(copy), self._sites)
-        hazards = Hazards(contents, self._target, _ANY_LAUNCH)
+        hazards, is_needed = self._in_order(kernel, _ANY_LAUNCH)
+        copy = hazards.flow.function
         if not hazards.found:
-            # On the explicit stack, threads at different depths run together. In the original they would not.
-            needs_stack = on_stack & (Use.BARRIER | Use.WARP) or (on_stack and contents.waits)
-            return copy if self._order_exits(contents.flow, _ANY_LAUNCH) or needs_stack else None
-        first, harmless = hazards.found[0], self._launches_without_hazards(contents)
-        message = f"threads are scheduled in software{f' unless {_described(harmless)}' if harmless else ''}"
+            return copy if is_needed else None
+        first, slots = hazards.found[0], copy.blocks[0].insts[:-1]
+        self._schedule(hazards)
+        message = "threads are scheduled in software"
+        if harmless := self._launches_without_hazards(kernel):
+            plain, _ = self._in_order(kernel, harmless)
+            if not plain.found:
+                _add_body(copy, slots, plain.flow.function, harmless)
+                message += f" unless {_described(harmless)}"
         self._module.report(
             kernel, Diagnostic.at(codes.SOFTWARE_SCHEDULING, f"{message}: {first.reason}", first.inst.span)
         )
-        if self._order_exits(contents.flow, _ANY_LAUNCH):
-            hazards = Hazards(Synchronisation(Flow(copy), self._sites), self._target, _ANY_LAUNCH)
-        slots = copy.blocks[0].insts[:-1]
-        if hazards.found:
-            self._schedule(hazards)
-        if harmless:
-            plain = self._flattened(kernel).copy
-            self._order_exits(Flow(plain), harmless)
-            _add_body(copy, slots, plain, harmless)
         return copy
 
-    def _order_exits(self, flow: Flow, launch: Launch) -> bool:
-        if exits := find_early_exits(flow, self._sites, self._target, launch):
-            finish_before_leaving(flow.function, exits)
-        return bool(exits)
+    def _in_order(self, kernel: Function, launch: Launch) -> tuple[Hazards, bool]:
+        """The hazards of a copy whose writes come before what awaits them, and whether it differs from the kernel."""
+        copy, on_stack = self._flattened(kernel)
+        contents = Synchronisation(Flow(copy), self._sites)
+        hazards = find_hazards(contents, self._target, launch)
+        if exits := find_early_exits(hazards, self._sites, self._target):
+            finish_before_leaving(copy, exits)
+            hazards = find_hazards(Synchronisation(Flow(copy), self._sites), self._target, launch)
+        forks = hazards.forks_after_signals()
+        for block in forks:
+            branch = block.insts.pop()
+            keep_together(Builder(copy, block))
+            block.insts.append(branch)
+        # On the explicit stack, threads at different depths run together. In the original they would not.
+        needs_stack = on_stack & (Use.BARRIER | Use.WARP) or (on_stack and contents.waits)
+        return hazards, bool(exits or forks or needs_stack)
 
-    def _launches_without_hazards(self, contents: Synchronisation) -> Launch | None:
+    def _launches_without_hazards(self, kernel: Function) -> Launch | None:
         """As many as can be told by a test when the kernel starts."""
+        contents = Synchronisation(Flow(self._flattened(kernel).copy), self._sites)
 
         def is_safe(launch: Launch) -> bool:
-            return not Hazards(contents, self._target, launch).found
+            return not find_hazards(contents, self._target, launch).found
 
         launch = Launch(self._target.wave_size, WARP_SIZE, small_grid=True)
         if not is_safe(launch):

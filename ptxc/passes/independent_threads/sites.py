@@ -8,6 +8,7 @@ import operator
 from collections.abc import Iterable
 
 from ptxc.ir import Block, Const, Function, Inst, Module, Space, Symbol, ops
+from ptxc.ir.analysis.alias import plainly_read_address, written_address
 from ptxc.ir.analysis.references import References
 
 
@@ -34,6 +35,7 @@ _USES = {
     ops.BARRIER: Use.BARRIER,
     ops.STORE: Use.STORE,
     ops.LOAD: Use.LOAD,
+    ops.EFFECT_INTRINSIC: Use.STORE | Use.LOAD,  # at most, for a copy of a struct
     **dict.fromkeys(WARP_OPS, Use.WARP),
     **dict.fromkeys((ops.ORDERED_LOAD, ops.ATOMIC, ops.FENCE, ops.SLEEP), Use.ORDERING),
 }
@@ -58,6 +60,9 @@ def _own_use(inst: Inst) -> Use:
         return Use.ORDERING
     if inst.op in (ops.STORE, ops.LOAD) and inst.args[0].type.space in (Space.LOCAL, Space.CONST):
         return Use.NOTHING
+    if inst.op is ops.EFFECT_INTRINSIC:
+        accesses = {Use.STORE: written_address(inst), Use.LOAD: plainly_read_address(inst)}
+        return _union(use for use, at in accesses.items() if at and at.type.space not in (Space.LOCAL, Space.CONST))
     return _USES[inst.op]
 
 

@@ -9,17 +9,15 @@ from __future__ import annotations
 
 import functools
 from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Collection, Container, Iterable, Iterator
 from typing import NamedTuple
 
 from ptxc.ir import Block, Const, Inst, Space, Value, ops
-from ptxc.ir.analysis.alias import Origin
+from ptxc.ir.analysis.alias import Origin, plainly_read_address, written_address
 from ptxc.ir.analysis.cfg import reachable
 from ptxc.ir.analysis.flow import Flow, Loop
-from ptxc.passes.independent_threads.branch_conditions import bits_of, tested_by
+from ptxc.passes.independent_threads.branch_conditions import bits_of, is_same, tested_by
 from ptxc.passes.independent_threads.sites import Sites, Use
-
-_WRITES = (ops.STORE, ops.ATOMIC)
 
 
 class Wait(NamedTuple):
@@ -35,6 +33,7 @@ class _Stores(NamedTuple):
     is_vague: bool = False  # only those to unknown objects of the space
 
 
+_ANYWHERE = Origin(Space.GENERIC, None)
 _WRITABLE = (Space.GLOBAL, Space.SHARED, Space.LOCAL)
 
 
@@ -53,15 +52,24 @@ def find_signals(flow: Flow, sites: Sites, waits: Iterable[Wait]) -> dict[Block,
     def is_signal(inst: Inst) -> bool:
         if inst.op is ops.CALL:
             return Use.STORE in sites.of(inst)
-        if inst.op not in _WRITES or (written := flow.origin(inst.args[0])).space is Space.LOCAL:
+        if not written_address(inst) or _only_reads(inst) or (written := _written(inst, flow)).space is Space.LOCAL:
             return False
-        return inst.attrs.ordering != "weak" or any(map(written.may_overlap, polled))
+        return sites.of(inst) is Use.ORDERING or any(map(written.may_overlap, polled))
 
     return {block: found for block in function.blocks if (found := list(filter(is_signal, block.insts)))}
 
 
+def _only_reads(write: Inst) -> bool:
+    is_neutral = isinstance(operand := write.args[1], Const) and operand.bits == 0
+    return write.op is ops.ATOMIC and write.attrs.operation in ("add", "or") and is_neutral
+
+
 def _polled(poll: Inst, flow: Flow) -> Origin:
-    return Origin(Space.GENERIC, None) if poll.op is ops.CALL else flow.origin(poll.args[0])
+    return _ANYWHERE if poll.op is ops.CALL else flow.origin(plainly_read_address(poll) or poll.args[0])
+
+
+def _written(write: Inst, flow: Flow) -> Origin:
+    return _ANYWHERE if write.op is ops.CALL else flow.origin(write.args[0])
 
 
 class _Write(NamedTuple):
@@ -77,9 +85,9 @@ def _step(inst: Inst) -> int | None:
 
 def _writes(flow: Flow, sites: Sites) -> set[_Write]:
     return {
-        _Write(_polled(inst, flow), _step(inst), sites.of(inst) is not Use.ORDERING)
+        _Write(_written(inst, flow), _step(inst), sites.of(inst) is not Use.ORDERING)
         for inst in flow.function.insts()
-        if inst.op in _WRITES or Use.STORE in sites.of(inst)
+        if written_address(inst) or Use.STORE in sites.of(inst)
     }
 
 
@@ -93,23 +101,6 @@ def _spaces(place: Origin) -> tuple[Space, ...]:
     return _WRITABLE if place.space is Space.GENERIC else (place.space,)
 
 
-def _is_same(one: Value, other: Value, depth: int = 4) -> bool:
-    """One value, or the same arithmetic on the same values."""
-    if isinstance(one, Const) and isinstance(other, Const):
-        return one.bits == other.bits
-    if one is other or not (depth and isinstance(one, Inst) and isinstance(other, Inst)):
-        return one is other
-    is_alike = (one.op, one.type, one.attrs, len(one.args)) == (other.op, other.type, other.attrs, len(other.args))
-    operands = zip(one.args, other.args, strict=False)
-    return (
-        is_alike
-        and one.op.is_pure
-        and one.op is not ops.PHI
-        and one.op is not ops.ALLOCA
-        and all(_is_same(*pair, depth - 1) for pair in operands)
-    )
-
-
 class _LoopStudy:
     def __init__(self, flow: Flow, sites: Sites, loop: Loop, writes: Callable[[], set[_Write]]) -> None:
         self._writes = writes
@@ -121,8 +112,8 @@ class _LoopStudy:
         self._latches = [block for block in flow.predecessors[loop.header] if block in loop.blocks]
         self._rereads_everything = any(map(_refreshes, self._insts))
         self._stores: dict[_Stores, list[Inst]] = defaultdict(list)  # a thread may pass what it polled through memory
-        for store in (inst for inst in self._insts if inst.op in _WRITES or inst.op is ops.CALL):
-            place = _polled(store, flow)
+        for store in (inst for inst in self._insts if written_address(inst) or inst.op is ops.CALL):
+            place = _written(store, flow)
             groups = [_Stores(space) for space in _spaces(place)]
             if place.space is Space.LOCAL and place.objects:
                 groups += map(_Stores, place.objects)
@@ -131,6 +122,7 @@ class _LoopStudy:
             for group in groups:
                 self._stores[group].append(store)
         self._inputs = functools.cache(lambda node: [*self._find_inputs(node)])
+        self._exits_of = functools.cache(lambda inner: [block.insts[-1] for block, _ in inner.exits()])
         self._deciders: dict[Block, list[Inst]] = {}
 
     def wait(self, barriers: Container[Block]) -> Wait | None:
@@ -138,15 +130,20 @@ class _LoopStudy:
         if not exiting:  # a server loop: whatever it polls decides what it does
             exiting = {block: None for block in self._loop.blocks if len(block.successors) > 1}
         causes = self._causes(block.insts[-1] for block in exiting if not self._counts_to_a_limit(block))
-        polls = [inst for inst in causes if self._is_poll(inst)]
+        polls = self._polls_among(causes)
         if not polls or not self._can_repeat(barriers):
             return None
         addresses = [self._causes(poll.args[:1]) for poll in polls]
-        wanders = all(self._changes(each) and not any(map(self._is_poll, each)) for each in addresses)
+        wanders = all(self._changes(each) and not self._polls_among(each) for each in addresses)
         return Wait(self._loop, polls, wanders)
 
+    def _polls_among(self, causes: Collection[Inst]) -> list[Inst]:
+        """An atomic may be a cause only for what it writes."""
+        used = {arg for inst in causes for arg in inst.args}
+        return [inst for inst in causes if self._is_poll(inst) and (inst.op is not ops.ATOMIC or inst in used)]
+
     def _is_poll(self, inst: Inst) -> bool:
-        if inst.op is ops.CALL:
+        if inst.op is ops.CALL or inst.op is ops.EFFECT_INTRINSIC:
             return self._rereads_everything and Use.LOAD in self._sites.of(inst)
         if inst.op is ops.ATOMIC:
             return not self._draws_from_counter(inst)
@@ -179,15 +176,16 @@ class _LoopStudy:
             return False
         stays_if_true = (block.successors[0] in self._loop.blocks) ^ negated
         smaller, limit = test.args if (test.attrs[1] == "l") == stays_if_true else test.args[::-1]
-        return self._only_grows(bits_of(smaller)) and self._is_steady(limit)
+        return self._only_grows(bits_of(smaller)) and self._is_steady(limit, block)
 
-    def _is_steady(self, limit: Value) -> bool:
-        """Read from one place, and not chosen by what is read there."""
+    def _is_steady(self, limit: Value, block: Block) -> bool:
+        """Read from one place, and not chosen by what is read there. Nobody counts up to 64 bits' worth."""
         parts = reachable(
             [limit], lambda value: value.args if isinstance(value, Inst) and value in self._inside else ()
         )
         is_chosen = any(part.op in (ops.PHI, ops.SELECT, ops.ICMP) for part in self._insts if part in parts)
-        return not is_chosen and all(poll in parts for poll in filter(self._is_poll, self._causes([limit])))
+        polls = self._polls_among(self._causes(block.insts[-1:]))
+        return not is_chosen and all(poll in parts and limit.type.bits <= 32 for poll in polls)
 
     def _only_grows(self, value: Value) -> bool:
         for phi in self._loop.header.phis:
@@ -215,11 +213,14 @@ class _LoopStudy:
             return
         yield from (arg for arg in inst.args if isinstance(arg, Inst) and arg in self._inside)
         block = self._flow.block_of[inst]
+        for inner in self._flow.loops_around(block):
+            if inner.depth > self._loop.depth:  # how often it runs matters too
+                yield from self._exits_of(inner)
         if inst.op is ops.PHI:
             yield from self._branches_choosing(inst, block)
         elif not inst.op.is_removable and not self._runs_every_time(block):
             yield from self._branches_before(block)
-        if inst.op in (ops.LOAD, ops.ORDERED_LOAD, ops.ATOMIC, ops.CALL) and self._stores:
+        if (inst.op in (ops.ORDERED_LOAD, ops.ATOMIC, ops.CALL) or plainly_read_address(inst)) and self._stores:
             place = _polled(inst, self._flow)
             if place.space is Space.LOCAL and place.objects:
                 yield from (_Stores(Space.LOCAL, is_vague=True), *map(_Stores, place.objects))
@@ -274,7 +275,8 @@ class _LoopStudy:
             if not isinstance(swap, Inst) or swap.op is not ops.ATOMIC or swap.attrs.operation != "cas":
                 continue
             lost: Block = block.successors[test.attrs.endswith("eq") ^ negated]
-            if bits_of(swap.args[1]) is expected and self._is_latest(expected, swap, (block, lost)):
+            whole = bits_of(swap.args[1], swap.type.bits)
+            if bits_of(whole) is expected and self._is_latest(whole, swap, (block, lost)):
                 return lost
         return None
 
@@ -291,17 +293,18 @@ class _LoopStudy:
         after_loss = {(block, target) for block in reachable(lost[1:], onward) for target in onward(block)} | {lost}
         everywhere = {(block, target) for block in inside for target in block.successors}
         # A turn that does not try the swap may leave the value as it is.
-        values = (self._next_values(value, everywhere) - {value}) | self._next_values(value, after_loss)
+        width = swap.type.bits
+        values = (self._next_values(value, everywhere, width) - {value}) | self._next_values(value, after_loss, width)
         stays_put = not self._changes(self._causes(swap.args[:1]))
         return stays_put and all(each is swap or self._reads_word_of(swap, each) for each in values)
 
-    def _next_values(self, phi: Inst, edges: Container[tuple[Block, Block]]) -> set[Value]:
-        """What a phi may become by way of these edges."""
+    def _next_values(self, phi: Inst, edges: Container[tuple[Block, Block]], width: int) -> set[Value]:
+        """What so many bits of a phi may become by way of these edges."""
         block_of = self._flow.block_of
 
         def operands(join: Inst) -> list[Value]:
             incoming = zip(join.args, join.blocks, strict=True)
-            return [bits_of(arg) for arg, source in incoming if (source, block_of[join]) in edges]
+            return [bits_of(arg, width) for arg, source in incoming if (source, block_of[join]) in edges]
 
         def earlier(value: Value) -> list[Value]:
             is_join = isinstance(value, Inst) and value.op is ops.PHI and block_of[value] is not self._loop.header
@@ -311,4 +314,4 @@ class _LoopStudy:
 
     def _reads_word_of(self, swap: Inst, value: Value) -> bool:
         is_load = isinstance(value, Inst) and value in self._inside and value.op in (ops.LOAD, ops.ORDERED_LOAD)
-        return isinstance(value, Inst) and is_load and _is_same(value.args[0], swap.args[0])
+        return isinstance(value, Inst) and is_load and is_same(value.args[0], swap.args[0])

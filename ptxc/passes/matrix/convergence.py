@@ -5,6 +5,7 @@ from __future__ import annotations
 from ptxc.ir import Block, Const, Inst, Value, ops
 from ptxc.ir.analysis.cfg import reachable
 from ptxc.ir.analysis.flow import Flow
+from ptxc.ir.analysis.launch import Launch
 from ptxc.ir.analysis.uniformity import Uniformity
 from ptxc.targets import WARP_SIZE
 
@@ -16,10 +17,11 @@ def is_same(one: Value, other: Value) -> bool:
 class Convergence:
     """For so many lanes, from the flow of data alone."""
 
-    def __init__(self, flow: Flow, lanes: int) -> None:
+    def __init__(self, flow: Flow, lanes: int, launch: Launch | None = None) -> None:
         self.flow = flow
         ends = [block for block in flow.blocks if block.insts[-1].op is ops.RETURN or holds_matrix_operation(block)]
-        self._uniformity = found = Uniformity(flow, ends, lanes, asked=flow.function.insts(), agreed=self._is_agreed)
+        everything = flow.function.insts()
+        self._uniformity = found = Uniformity(flow, ends, lanes, launch, asked=everything, agreed=self._is_agreed)
         self.divergent_blocks = found.divergent_blocks.union(block for block in flow.blocks if block not in found.kept)
         self.varies = found.varies
 
@@ -37,7 +39,7 @@ class Convergence:
             path.append(self.flow.dominators.idom[path[-1]])
         return min(filter(self.runs_together, path), key=self.flow.loop_depth.__getitem__, default=None)
 
-    def _is_agreed(self, uniformity: Uniformity, branch: Block) -> bool:
+    def _is_agreed(self, branch: Block) -> bool:
         """Whether a branch on a varying value is known not to part the lanes."""
         return False
 
@@ -45,33 +47,42 @@ class Convergence:
 class WarpConvergence(Convergence):
     """For one warp. Its lanes must run a matrix operation together, so they agree on the branches that lead there."""
 
-    def __init__(self, flow: Flow) -> None:
+    def __init__(self, flow: Flow, launch: Launch | None = None) -> None:
         self.aligned = {block for block in flow.blocks if holds_matrix_operation(block)}
-        super().__init__(flow, WARP_SIZE)
+        super().__init__(flow, WARP_SIZE, launch)
 
     def runs_together(self, block: Block) -> bool:
         return block in self.aligned or block not in self.divergent_blocks
 
-    def _is_agreed(self, uniformity: Uniformity, branch: Block) -> bool:
+    def _is_agreed(self, branch: Block) -> bool:
         flow, meeting, sides = self.flow, self.flow.ipdom.get(branch), set(branch.successors)
 
-        def onward(block: Block) -> list[Block]:
-            if block is meeting:
-                return []
-            if len(block.successors) < 2 or not uniformity.varies(block.insts[-1]):
-                return flow.ways_on(block)
-            after = flow.ipdom.get(block)
-            return [after] if after else []
-
         def commits(side: Block, other_side: Block) -> bool:
-            """Whether one side leads to an operation that the other cannot reach, whatever a lane's own data says."""
-            reached = self.aligned.intersection(reachable([side], onward)) - {meeting}
-            return bool(reached) and not reached.issubset(flow.region(other_side, meeting))
+            """Whether every way on from one side leads to an operation that the other cannot reach."""
+            own = self.aligned.difference(flow.region(other_side, meeting), [meeting])
+            before = reachable([side], lambda block: () if block in own or block is meeting else flow.ways_on(block))
+            escapes = meeting in before or any(block not in own and not flow.ways_on(block) for block in before)
+            return not escapes
 
         if len(sides) != 2:
             return False
         first, second = sides
-        return commits(first, second) or commits(second, first)
+        orders = ((first, second), (second, first))
+        return any(commits(*order) or self._only_thins_the_warp(branch, *order) for order in orders)
+
+    def _only_thins_the_warp(self, branch: Block, side: Block, other_side: Block) -> bool:
+        """Lanes that return before every operation, and so before every exchange, might as well never have started."""
+        flow = self.flow
+        return (
+            flow.predecessors[side] == [branch]
+            and not flow.loop_depth[branch]
+            and all(flow.dominators.dominates(side, block) for block in self.aligned)
+            and all(
+                inst.op.is_pure or inst.op.is_terminator
+                for block in flow.reached_from([other_side])
+                for inst in block.insts
+            )
+        )
 
 
 def holds_matrix_operation(block: Block) -> bool:

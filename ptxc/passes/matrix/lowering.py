@@ -9,6 +9,7 @@ from ptxc.diagnostics import Code, Diagnostic
 from ptxc.diagnostics.catalog import matrix as codes
 from ptxc.ir import F16, F32, F64, I32, VOID, Block, Builder, Const, Function, Inst, Type, Value, ops
 from ptxc.ir.analysis.flow import Flow
+from ptxc.ir.analysis.launch import Launch
 from ptxc.ir.edit import remove_dead_code
 from ptxc.ir.ops import Product
 from ptxc.ir.types import vector
@@ -25,7 +26,9 @@ from ptxc.passes.matrix.waiting_lanes import WaitingLanes
 from ptxc.targets import WARP_SIZE, Target
 
 
-def lower_function(function: Function, target: Target, unit: Unit, waiting: WaitingLanes) -> list[Diagnostic]:
+def lower_function(
+    function: Function, target: Target, unit: Unit, waiting: WaitingLanes, launch: Launch | None = None
+) -> list[Diagnostic]:
     """Returns the notes for the user."""
     prologue = Builder(function, Block())
     mover = LaneMover(prologue, target)
@@ -36,7 +39,7 @@ def lower_function(function: Function, target: Target, unit: Unit, waiting: Wait
         order_loads(block)
     steps = form_steps(function, units)
     flow = Flow(function)
-    in_warp = WarpConvergence(flow)
+    in_warp = WarpConvergence(flow, launch)
     convergence = in_warp if unit.lanes == WARP_SIZE else Convergence(flow, unit.lanes)
     beside_waiting_lanes = waiting.beside(function) if isinstance(unit, QuadMfma) else set()
 

@@ -1,7 +1,8 @@
 """Chooses the unit for a function.
 
 CDNA's fastest products span a wave, which holds two warps. They serve a kernel whose warps provably reach every product
-together, in a block of a whole number of waves. If the block is not known, the kernel gets a second body.
+together, in a block of a whole number of waves. If the block is not known, the kernel gets a second body. So does
+one whose warps provably stay together on their way to a product only in blocks of the usual shapes.
 """
 
 from __future__ import annotations
@@ -9,20 +10,25 @@ from __future__ import annotations
 import copy
 import functools
 import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from ptxc.diagnostics import Diagnostic
 from ptxc.ir import Block, Builder, Function, Inst, Value, ops
 from ptxc.ir.analysis.flow import Flow
+from ptxc.ir.analysis.launch import Launch
 from ptxc.ir.analysis.users import users_of
 from ptxc.ir.edit import clone_blocks, remove_dead_code, remove_unreachable
 from ptxc.ir.rewrite import rewrite
 from ptxc.options import Options
-from ptxc.passes.matrix.convergence import Convergence
+from ptxc.passes.matrix.convergence import Convergence, WarpConvergence
 from ptxc.passes.matrix.lowering import lower_function
 from ptxc.passes.matrix.pieces import rejoin_operands
-from ptxc.passes.matrix.units import QuadMfma, VectorUnits, WaveMfma, Wmma
+from ptxc.passes.matrix.units import QuadMfma, Unit, VectorUnits, WaveMfma, Wmma
 from ptxc.passes.matrix.waiting_lanes import WaitingLanes
-from ptxc.targets import MAX_BLOCK_THREADS, Target
+from ptxc.targets import MAX_BLOCK_THREADS, WARP_SIZE, Target
+
+_USUAL_LAUNCH = Launch(WARP_SIZE, WARP_SIZE, small_grid=True)
 
 
 def lower(function: Function, target: Target, options: Options, waiting: WaitingLanes) -> list[Diagnostic]:
@@ -33,12 +39,32 @@ def lower(function: Function, target: Target, options: Options, waiting: Waiting
     if target.matrix is None:
         return lower_function(function, target, VectorUnits(target), waiting)
     if target.warps_per_wave == 1:
-        return lower_function(function, target, Wmma(target), waiting)
+        return _lower_for_warps(function, target, Wmma(target), waiting)
     if not _may_use_whole_waves(function, target):
-        return lower_function(function, target, QuadMfma(target, options), waiting)
+        return _lower_for_warps(function, target, QuadMfma(target, options), waiting)
     if function.required_block:
         return lower_function(function, target, WaveMfma(target, options), waiting)
-    return _lower_twice(function, target, options, waiting)
+
+    def has_whole_waves(b: Builder) -> Value:
+        threads = functools.reduce(b.mul, [b.special(f"ntid.{axis}") for axis in "xyz"])
+        return b.icmp("eq", b.and_(threads, target.wave_size - 1), 0)
+
+    with _two_bodies(function, has_whole_waves) as twin:
+        notes = lower_function(function, target, WaveMfma(target, options), waiting)
+        lower_function(twin, target, QuadMfma(target, options), waiting)
+    return notes
+
+
+def _lower_for_warps(function: Function, target: Target, unit: Unit, waiting: WaitingLanes) -> list[Diagnostic]:
+    flow = Flow(function)
+    anyhow = WarpConvergence(flow)
+    doubted = anyhow.aligned & anyhow.divergent_blocks
+    if not function.is_kernel or not doubted or doubted <= WarpConvergence(flow, _USUAL_LAUNCH).divergent_blocks:
+        return lower_function(function, target, unit, waiting)
+    with _two_bodies(function, _USUAL_LAUNCH.test) as twin:
+        notes = lower_function(function, target, unit, waiting, _USUAL_LAUNCH)
+        lower_function(twin, target, unit, waiting)
+    return notes
 
 
 def _take_results_apart(function: Function) -> None:
@@ -62,16 +88,15 @@ def _may_use_whole_waves(function: Function, target: Target) -> bool:
     return bool(blocks) and blocks.isdisjoint(Convergence(Flow(function), target.wave_size).divergent_blocks)
 
 
-def _lower_twice(kernel: Function, target: Target, options: Options, waiting: WaitingLanes) -> list[Diagnostic]:
+@contextmanager
+def _two_bodies(kernel: Function, test: Callable[[Builder], Value]) -> Iterator[Function]:
+    """Gives a twin of the kernel, which afterwards becomes its body for the launches that fail the test."""
     entry, body = Block(), kernel.blocks[0]
     entry.insts = [inst for inst in body.insts if inst.op is ops.ALLOCA]
     body.insts = [inst for inst in body.insts if inst.op is not ops.ALLOCA]
     twin = copy.copy(kernel)
     twin.blocks = clone_blocks(kernel.blocks)
-    notes = lower_function(kernel, target, WaveMfma(target, options), waiting)
-    lower_function(twin, target, QuadMfma(target, options), waiting)
+    yield twin
     b = Builder(kernel, entry)
-    threads = functools.reduce(b.mul, [b.special(f"ntid.{axis}") for axis in "xyz"])
-    b.branch(b.icmp("eq", b.and_(threads, target.wave_size - 1), 0), body, twin.blocks[0])
+    b.branch(test(b), body, twin.blocks[0])
     kernel.blocks = [entry, *kernel.blocks, *twin.blocks]
-    return notes
