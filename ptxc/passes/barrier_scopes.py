@@ -48,9 +48,10 @@ def _narrow(flow: Flow, publishes: _Test, reads: _Test, orders: _Test) -> None:
     after_write = _next_barriers(flow, publishes, forward=True)
     before_write = _next_barriers(flow, publishes, forward=False)
     after_read = flow.reached_from(block for block in flow.blocks if any(map(reads, block.insts)))
+    beside_write = _in_other_arms(flow, set(barriers.values()), writers)
     for barrier, block in barriers.items():
         acquires = barrier in after_write
-        releases = acquires or (barrier in before_write and block in after_read)
+        releases = acquires or block in beside_write or (barrier in before_write and block in after_read)
         barrier.attrs = barrier.attrs._replace(releases_global=releases, acquires_global=acquires)
 
 
@@ -60,6 +61,18 @@ def _is_met_as_written(flow: Flow, barriers: dict[Block, None], writers: list[Bl
     maybe_locked = flow.reached_from(block for block in writers if any(map(orders, block.insts)))
     uniformity = Uniformity(flow, relevant, WHOLE_BLOCK, never_gone=unpublished, out_of_step=maybe_locked)
     return uniformity.divergent_blocks.isdisjoint(barriers)
+
+
+def _in_other_arms(flow: Flow, barriers: set[Block], writers: list[Block]) -> set[Block]:
+    """LLVM lays the arms of a branch one after the other, and no check of its code can tell that only one runs."""
+    found: set[Block] = set()
+    for block in flow.reaching(barriers):
+        meeting = flow.ipdom.get(block)
+        if len(block.successors) > 1 and meeting not in block.successors:
+            arms = [set(flow.region(side, meeting)) for side in dict.fromkeys(block.successors)]
+            writes = set().union(*arms).intersection(writers)
+            found.update(*(arm & barriers for arm in arms if not writes <= arm))
+    return found
 
 
 def _next_barriers(flow: Flow, test: _Test, *, forward: bool) -> set[Inst]:

@@ -28,6 +28,10 @@ CASES = {
         f"mov.u32 %r0, %warpid; setp.eq.u32 %p0, %r0, 0; @%p0 bra done; {SYNC} {SYNC} done:",
         ["global global"] * 2,
     ),
+    "a write in the other arm": (
+        f"mov.u32 %r0, %ctaid.x; setp.eq.u32 %p0, %r0, 0; @%p0 bra other; {WRITE} bra join; other: {SYNC} {SYNC} join:",
+        ["global shared"] * 2,
+    ),
     "warps at different instructions": (
         f"mov.u32 %r0, %warpid; setp.eq.u32 %p0, %r0, 0; @%p0 bra other; {WRITE} {SYNC} bra join; other: {SYNC} join:",
         ["global global"] * 2,
