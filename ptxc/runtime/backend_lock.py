@@ -5,12 +5,12 @@ from __future__ import annotations
 import collections
 import contextlib
 import os
-import threading
 import weakref
 from collections.abc import Callable
 
 from ptxc.errors import DeviceError
 from ptxc.runtime.backend import Backend
+from ptxc.support import forks
 
 
 class BackendLock:
@@ -18,7 +18,7 @@ class BackendLock:
 
     def __init__(self, backend: Backend) -> None:
         self._backend = backend
-        self._lock = threading.Lock()
+        self._lock = forks.new_plain_lock()  # a simulator may be used after a fork
         self._releases: collections.deque[Callable[[], None]] = collections.deque()
         self._process = os.getpid()
 

@@ -22,6 +22,7 @@ from ptxc.runtime.launchable import Launchable
 from ptxc.runtime.messages import Messages
 from ptxc.runtime.staging import Staging
 from ptxc.runtime.stream import stream_handle
+from ptxc.support.imports import undone_if_cut_short
 from ptxc.targets import LARGEST_DYNAMIC_STACK
 
 if TYPE_CHECKING:
@@ -55,6 +56,7 @@ class Kernel(Launchable):
         with module.device.backend_lock as backend:
             self._handle = backend.find_kernel(module.handle, info.symbol)
 
+    @undone_if_cut_short
     def launch(
         self, grid: Shape, block: Shape, args: Sequence[object] = (), *, shared_bytes: int = 0, stream: object = None
     ) -> None:

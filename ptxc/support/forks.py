@@ -25,12 +25,18 @@ if hasattr(os, "register_at_fork"):
     )
 
 
-_locks: WeakSet[_thread.RLock] = WeakSet()
+_locks: WeakSet[_thread.RLock | _thread.LockType] = WeakSet()
 
 
 def new_lock() -> _thread.RLock:
     """A re-entrant lock that is free in the child of a fork."""
     _locks.add(lock := _thread.RLock())
+    return lock
+
+
+def new_plain_lock() -> _thread.LockType:
+    """The same, but not re-entrant. The thread that holds it must not fork."""
+    _locks.add(lock := _thread.allocate_lock())
     return lock
 
 
@@ -40,4 +46,4 @@ def _free_locks() -> None:
         if lock.acquire(blocking=False):
             lock.release()
         else:
-            lock._at_fork_reinit()  # type: ignore[attr-defined]
+            lock._at_fork_reinit()  # type: ignore[union-attr]

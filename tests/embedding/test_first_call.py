@@ -76,6 +76,28 @@ def test_fork(tmp_path, undisturbed, moment):
     assert outcome(tmp_path, f"fork({moment})") == undisturbed
 
 
+LAUNCH = """
+import numpy as np
+device = ptxc.open_device("sim:gfx1200", seed=1)
+kernel = ptxc.RawKernel(SOURCE, device=device, jobs=1)
+
+def first_call():
+    x = np.float32([3, 0])
+    kernel[1, 1](ptxc.InOut(x))
+    return x.tolist()
+"""
+
+
+@pytest.mark.parametrize(
+    "moment",
+    ["lambda frame: frame.f_code.co_qualname == 'Image.__init__'", "loading('numpy.random._pickle')"],
+    ids=["loading", "importing"],
+)
+def test_fork_in_the_first_launch_on_a_simulator(tmp_path, moment):
+    script = f"{PRELUDE}{LAUNCH}\nprint(fork({moment}))"
+    assert run_script(tmp_path, script, "-W", "ignore::DeprecationWarning") == "[-3.0, 2.0]\n"
+
+
 def test_ctrl_c_in_the_making_of_a_class_is_no_internal_error(monkeypatch):
     class Interrupted:
         def __set_name__(self, owner, name):

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import os
-import threading
 from collections import OrderedDict
 from collections.abc import Hashable
+
+from ptxc.support import forks
 
 _MOST_ENTRIES = 256
 _MOST_BYTES = 64 * 2**20
 
 _entries: OrderedDict[Hashable, bytes] = OrderedDict()
-_lock = threading.Lock()
+_lock = forks.new_lock()
 
 
 def get(key: Hashable) -> bytes | None:
@@ -32,13 +32,3 @@ def put(key: Hashable, entry: bytes) -> None:
 def clear() -> None:
     with _lock:
         _entries.clear()
-
-
-def _renew_lock() -> None:
-    """Another thread may have held it at the fork."""
-    global _lock
-    _lock = threading.Lock()
-
-
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_renew_lock)
