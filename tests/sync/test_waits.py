@@ -136,6 +136,14 @@ def test_an_assertion_in_a_loop_is_no_wait():
     assert not is_scheduled(ptxc.compile(source, arch="gfx1200", lang="cuda", frontend="builtin"))
 
 
+def test_a_loop_over_a_row_of_a_graph_is_no_wait():
+    source = """__global__ void k(const int *row, const int *column, int *distance, int *changed) {
+        for (int i = threadIdx.x, j = row[i]; j < row[i + 1]; j++)
+            if (atomicMin(distance + column[j], i) > i) changed[column[j]] = 1;
+    }"""
+    assert not ptxc.compile(source, arch="gfx1200", lang="cuda").diagnostics
+
+
 # Each thread's `mine` is the number that came before it, although all read it from one address.
 AFTER_A_LOCK = {
     "a shuffle": """if (mine & 1) { atomicAdd(s + 2, 1); words[t] = __shfl_xor_sync(~0u, t, 1); atomicAdd(s + 3, 3); }

@@ -184,8 +184,17 @@ class _LoopStudy:
             [limit], lambda value: value.args if isinstance(value, Inst) and value in self._inside else ()
         )
         is_chosen = any(part.op in (ops.PHI, ops.SELECT, ops.ICMP) for part in self._insts if part in parts)
-        polls = self._polls_among(self._causes(block.insts[-1:]))
+        own = [inst for inst in self._insts if inst in parts]
+        is_apart = all(inst.op.is_pure or (inst.op is ops.LOAD and not self._is_named_by_a_store(inst)) for inst in own)
+        polls = self._polls_among(own if is_apart else self._causes(block.insts[-1:]))
         return not is_chosen and all(poll in parts and limit.type.bits <= 32 for poll in polls)
+
+    def _is_named_by_a_store(self, load: Inst) -> bool:
+        """A count ends by itself, so a store through another of the kernel's parameters is no reason for doubt."""
+        read = _polled(load, self._flow)
+        stores = (store for space in _spaces(read) for store in self._stores.get(_Stores(space), ()))
+        written = (_written(store, self._flow).objects for store in stores)
+        return any(not (objects and read.objects) or not objects.isdisjoint(read.objects) for objects in written)
 
     def _only_grows(self, value: Value) -> bool:
         for phi in self._loop.header.phis:
