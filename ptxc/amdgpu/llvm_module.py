@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from ptxc.amdgpu.line_tables import LineTables
 from ptxc.amdgpu.llvm_body import BodyWriter
 from ptxc.amdgpu.llvm_syntax import Metadata, quoted, type_text
 from ptxc.amdgpu.parts import Part
-from ptxc.ir import Function, Global, Module, Parameter, Relocation, Space, Symbol, Value
+from ptxc.ir import Function, Global, Inst, Module, Parameter, Relocation, Space, Symbol, Value, ops
 from ptxc.ir.types import pointer
 from ptxc.objects import note
 from ptxc.options import Options
@@ -32,7 +32,9 @@ def write_part(module: Module, part: Part, target: Target, options: Options) -> 
     """The first part defines the variables that the host sees, and the note."""
     metadata = Metadata()
     line_tables = LineTables(metadata, part.functions[0].span) if options.debug and part.functions else None
-    lines = [f'target triple = "{_TRIPLE}"', *(_variable(variable, part.is_first) for variable in part.globals)]
+    numbered = set(_numbered_addresses(part.functions))
+    lines = [f'target triple = "{_TRIPLE}"']
+    lines += (_variable(variable, part.is_first, variable in numbered) for variable in part.globals)
     if part.is_first:
         lines += _note(module)
     for function in part.functions:
@@ -82,12 +84,22 @@ def _parameter(parameter: Parameter, argument: Value) -> str:
     return f"{text} noalias" if parameter.restrict and argument.type.kind == "pointer" else text
 
 
-def _variable(variable: Global, defines_visible: bool) -> str:
+def _numbered_addresses(functions: Iterable[Function]) -> Iterator[Value]:
+    """What the addresses that become integers start from."""
+    for address in (inst.args[0] for function in functions for inst in function.insts() if inst.op is ops.PTRTOINT):
+        while isinstance(address, Inst) and address.op in (ops.PTRADD, ops.CAST_SPACE):
+            address = address.args[0]
+        yield address
+
+
+def _variable(variable: Global, defines_visible: bool, is_numbered: bool) -> str:
     name, space = f"@{quoted(variable.name)}", f"addrspace({variable.type.space.value})"
     storage, align = f"[{variable.size} x i8]", f"align {variable.align}"
     visibility = "default" if variable.is_far else "protected"
     if variable.type.space is Space.SHARED:
-        body = f"internal {space} global {storage} undef" if variable.size else f"external {space} global {storage}"
+        # LLVM follows the uses of an internal variable, and aborts at a phi of its address's number.
+        linkage = "linkonce_odr hidden" if is_numbered else "internal"
+        body = f"{linkage} {space} global {storage} undef" if variable.size else f"external {space} global {storage}"
     elif variable.read_only:
         body = f"internal {space} constant {_initialiser(variable)}"
     elif defines_visible:
