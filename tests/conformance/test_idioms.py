@@ -14,7 +14,13 @@ from ptxc.conformance.suite import load_suite, own_suite
 
 IDIOMS = {entry.case.name: entry for entry in load_suite(own_suite() / "idioms").entries}
 # NVRTC folds a shift that is out of range unlike nvcc, and packs structs unlike it.
-NOT_AS_NVRTC = ("cxx_mask_literal_32", "cxx_shift_counts", "cxx_bool_and_wrap_in_classes", "cxx_packed_members")
+NOT_AS_NVRTC = (
+    "cxx_mask_literal_32",
+    "cxx_shift_counts",
+    "cxx_bool_and_wrap_in_classes",
+    "cxx_packed_members",
+    "cxx_shift_warning_off",
+)
 FRONT_ENDS = ("auto", "clang", "nvcc")
 ARCHS = ("gfx1200", "gfx942", "gfx1100", "gfx90a", "gfx1030", "gfx950")
 

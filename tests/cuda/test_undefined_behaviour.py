@@ -67,8 +67,9 @@ def test_a_shift_in_a_header_is_mended_and_other_errors_keep_their_place(tmp_pat
     assert [(found.line, "missing" in found.message) for found in caught.value.diagnostics] == [(4, True)]
 
 
-def test_aligned_members_that_share_a_declaration_are_refused_when_packed():
-    source = "#pragma pack(1)\nstruct S { char c;\nalignas(4) int a, b; };\n__global__ void k(S *s) { s->b = 1; }"
+@pytest.mark.parametrize("member", ["alignas(4) int a, b", "struct { int i; } b __attribute__((aligned(8)))"])
+def test_an_aligned_member_that_shares_its_declaration_is_refused_when_packed(member):
+    source = f"#pragma pack(1)\nstruct S {{ char c;\n{member}; }};\n__global__ void k(S *s) {{ s->c = 1; }}"
     with pytest.raises(ptxc.CompileError, match="by itself") as caught:
         compiled(source, frontend="clang")
     assert caught.value.diagnostics[0].line == 3

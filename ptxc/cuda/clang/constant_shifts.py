@@ -16,6 +16,14 @@ from ptxc.job import Job
 FLAGS = ("-Werror=shift-count-overflow", "-Werror=shift-count-negative", "-Wsystem-headers")
 _MESSAGE = "shift count"
 _OPERATOR = re.compile(rb"(<<|>>)(?!=)")
+_SILENCER = re.compile(r"diagnostic\s+(?:ignored|warning)\s+\\?\"-W(?:shift-count|everything)")
+_DIAGNOSTIC_PRAGMA = re.compile(
+    r"^[ \t]*#pragma (?:GCC|clang) diagnostic .*-W(?:shift-count|everything).*", re.MULTILINE
+)
+
+
+def may_be_silenced(text: str) -> bool:
+    return bool(_SILENCER.search(text))
 
 
 def are_reported(error: CompileError) -> bool:
@@ -23,6 +31,7 @@ def are_reported(error: CompileError) -> bool:
 
 
 def with_defined_shifts(preprocessed: str, arguments: Sequence[str], job: Job) -> str:
+    preprocessed = _DIAGNOSTIC_PRAGMA.sub("", preprocessed)
     lines = preprocessed.encode(errors="surrogateescape").split(b"\n")
     for line, column in sorted(set(error_places([*arguments, *FLAGS], _MESSAGE, preprocessed, job)), reverse=True):
         text = lines[line - 1]

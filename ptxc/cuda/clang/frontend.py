@@ -172,7 +172,9 @@ def _edited(
 ) -> str | None:
     """The preprocessed source, changed so that clang reads it as nvcc does. None if it needs no change."""
     headers = map(read_quietly, dict.fromkeys(job.dependencies))
-    if not has_shifts and not packing.may_differ("\n".join((source.text, *job.options.defines, *headers))):
+    written = "\n".join((source.text, *job.options.defines, *headers))
+    has_shifts = has_shifts or constant_shifts.may_be_silenced(written)
+    if not has_shifts and not packing.may_differ(written):
         return None
     text = run_clang([*arguments, "-include", PRELUDE, *_EDITS_HEADERS, *includes, "-E"], source, job)
     plain = _UNROLL_BY_NAME.sub("", text)

@@ -46,7 +46,7 @@ def with_nvccs_layout(llvm: str) -> str | None:
             old, new = sizes[objects[found[1]]]
             line = f"{line[: found.start(2)]}{int(found[2]) // old * new}{line[found.end(2) :]}"
         elif (found := found or _DIFFERENCE.search(line)) and any(
-            int(found.groups()[-1]) % old == 0 for old, _ in sizes.values()
+            int(found.groups()[-1]) % old == 0 for old, new in sizes.values() if old != new
         ):
             return None  # it may count the bytes of such structs
         lines.append(line.replace("align 16", "align 8") if _ACCESS.match(line) else line)
@@ -86,6 +86,8 @@ def _offsets(name: str, structs: _Structs) -> list[int]:
 def _shrunk(name: str, structs: _Structs) -> tuple[str, int]:
     """The new type, in which each member is the bytes up to the next, and its size."""
     offsets, sizes = _offsets(name, structs), []
+    if name.lstrip('%"').startswith("union."):  # it keeps the host's size
+        return f"{{ [{offsets[-1]} x i8] }}", offsets[-1]
     for member, start, end in zip(structs[name][1], offsets, offsets[1:], strict=False):
         sizes.append(end - start - (_layout(member, structs)[0] // 2 if "fp128" in member else 0))
     return "{ " + ", ".join(f"[{size} x i8]" for size in sizes) + " }", sum(sizes)

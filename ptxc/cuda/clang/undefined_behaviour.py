@@ -17,6 +17,9 @@ FLAGS = (
 
 _FUNCTION = re.compile(r"^define .*?^}$", re.MULTILINE | re.DOTALL)
 _RESULT_TYPE = re.compile(r"(i\d+|float|double|ptr|%\S+) @")
+# A reference or an object with a destructor. clang lets no function of these end without `return`, whatever its flags.
+_STRICT_RESULT = re.compile(r"define [^@]*\bptr @|.* sret\(")
+_FIRST_ZERO = re.compile(r"  store \w+ \S+, ptr (%\d+), .*!annotation ")
 _BOOL_PARAMETER = re.compile(r"\bi1 zeroext (%\d+)")
 _INSTRUCTION = re.compile(r"  (?:(%\S+) = )?((\w+).*?)(, !dbg !\d+)?((?:, ![\w.]+ !\d+)*)")
 _BINARY = re.compile(r"(\w+) (exact )?i(\d+) ([^\s,]+), ([^\s,]+)")
@@ -54,7 +57,7 @@ class _Function:
             self._lines[0] = _BOOL_PARAMETER.sub(r"i8 \1", self._lines[0])
 
     def rewritten(self) -> str:
-        for line in self._body:
+        for line in _zeroed_once(self._body):
             if found := _INSTRUCTION.fullmatch(line):
                 name, text, opcode, self._place, notes = found.groups("")
                 text = self._instruction(name, opcode, text)
@@ -85,6 +88,8 @@ class _Function:
             return self._cast_of_bool(name, *found.groups()) or text
         if opcode == "call":
             return self._call(text)
+        if opcode == "unreachable" and (found := _STRICT_RESULT.match(self._heading)):
+            return "ret ptr null" if found[0].endswith("@") else "ret void"
         return self._memory(name, opcode, text)
 
     def _shift(self, opcode: str, bits: int, value: str, count: str) -> str:
@@ -162,6 +167,17 @@ class _Function:
         elif opcode == "load" and (found := _LOAD.match(text)) and found[2] in self._in_arrays:
             return f"freeze {found[1]} {self._step(text)}"
         return text
+
+
+def _zeroed_once(body: list[str]) -> list[str]:
+    """Clears unset scalars where the function starts, so one that a loop declares keeps its value for the next turn."""
+    slots = {line.split()[0]: index for index, line in enumerate(body) if " = alloca " in line}
+
+    def place(index: int) -> int:
+        found = _FIRST_ZERO.match(body[index])
+        return slots.get(found[1], index) if found else index
+
+    return [body[index] for index in sorted(range(len(body)), key=place)]
 
 
 def _is_pure(ptx: str) -> bool:

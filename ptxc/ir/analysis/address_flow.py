@@ -79,9 +79,13 @@ class AddressFlow:
     def __getitem__(self, value: _Node) -> Contents:
         return self._contents.get(value, _NOTHING)
 
-    def may_be_narrow(self, value: Value) -> bool:
+    def may_be_narrow(self, value: _Node) -> bool:
         """Whether it may be an address in shared or local memory."""
         return bool(self[value].addresses & (self.in_space[Space.SHARED] | self.in_space[Space.LOCAL]))
+
+    def may_overwrite_narrow(self, store: Inst) -> bool:
+        """Whether it writes to memory in which an address in shared or local memory may be kept."""
+        return any(self.may_be_narrow(_Cell(place, kind)) for place in self._places(store) for kind in (False, True))
 
     def may_leave_object(self, inst: Inst) -> bool:
         """Whether it is a sum that may land outside the object that one of its operands points into."""

@@ -9,6 +9,7 @@ from ptxc.passes.pointers.far_sums import hide_far_sums
 from ptxc.passes.pointers.numbering import depends_on_numbering, renumber
 from ptxc.passes.pointers.recovery import recover_pointers
 from ptxc.passes.pointers.signed_addresses import make_addresses_signed
+from ptxc.passes.pointers.swizzles import align_swizzled_arrays
 from ptxc.targets import Target
 
 
@@ -19,6 +20,7 @@ def run(module: Module, target: Target, options: Options) -> None:
         for function in module.functions:
             make_addresses_signed(function, flow)
         dependent = [function for function in module.functions if depends_on_numbering(function, flow)]
+        align_swizzled_arrays(module, flow)
         hide_far_sums(module, flow)
     recover_pointers(module)
     if dependent:

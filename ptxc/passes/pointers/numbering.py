@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ptxc.ir import I64, Builder, Const, Function, Inst, Module, Space, Value, ops
+from ptxc.ir import I16, I32, I64, Builder, Const, Function, Inst, Module, Space, Value, ops
 from ptxc.ir.analysis.address_flow import BARE, AddressFlow
 from ptxc.ir.analysis.references import References
 from ptxc.ir.rewrite import rewrite
@@ -26,10 +26,9 @@ _GENERIC = pointer(Space.GENERIC)
 def depends_on_numbering(function: Function, flow: AddressFlow) -> bool:
     """Its comparisons of two addresses must have been made signed."""
     for inst in function.insts():
-        if _may_handle_tag(inst):
-            if any(map(flow.may_be_narrow, inst.args)):
-                return True
-        elif (orders_unsigned(inst) or _tests_for_zero(inst)) and any(flow[arg].addresses & BARE for arg in inst.args):
+        if (_may_handle_tag(inst) and any(map(flow.may_be_narrow, inst.args))) or _may_handle_top_half(inst, flow):
+            return True
+        if (orders_unsigned(inst) or _tests_for_zero(inst)) and any(flow[arg].addresses & BARE for arg in inst.args):
             return True
     return False
 
@@ -48,6 +47,19 @@ def _may_handle_tag(inst: Inst) -> bool:
     if inst.op in (ops.SHL, ops.LSHR, ops.ASHR) and isinstance(by := inst.args[1], Const):
         return by.bits in (range(15, 24) if inst.op is ops.SHL else range(47, 50))
     return False
+
+
+def _may_handle_top_half(inst: Inst, flow: AddressFlow) -> bool:
+    """The same for a generic address that is kept in pieces of 32 or 16 bits."""
+    if inst.op is ops.STORE:
+        return inst.args[1].type is I16 and flow.may_overwrite_narrow(inst)
+    if inst.op is ops.AND and inst.type is I32:
+        masks = [arg.bits << 32 for arg in inst.args if isinstance(arg, Const)]
+        if not any(mask & _TOP_ADDRESS_BIT and ~mask & _APERTURE_BITS for mask in masks):
+            return False
+    elif inst.type is not I16 or inst.op not in (ops.TRUNC, ops.EXTRACT):
+        return False
+    return any(flow.may_be_narrow(arg) and not flow[arg].addresses & BARE for arg in inst.args)
 
 
 def renumber(module: Module, dependent: Sequence[Function]) -> None:
