@@ -130,7 +130,10 @@ class Rounds:
         b = self._b
         together, parted = b.new_block(), b.new_block()
         expected = b.and_(self._members(site), b.read(self._present))
-        missing = b.and_(expected, b.not_(b.emit(ops.ACTIVE_MASK, I32, [])))
+        here = b.emit(ops.ACTIVE_MASK, I32, [])
+        if not isinstance(self._members(site), Const):  # a thread that is here with another mask has not come yet
+            here = b.emit(ops.MATCH, I32, [expected, here])
+        missing = b.and_(expected, b.not_(here))
         b.branch(b.icmp("eq", missing, 0), together, parted, ops.Branch(likely=True))
         b.block = together
         result = b.emit(site.op, site.type, self._operands(site), site.attrs)
