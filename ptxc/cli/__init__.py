@@ -35,7 +35,7 @@ def cli() -> None:
     """Compile NVIDIA PTX and CUDA kernels for AMD GPUs."""
 
 
-def run(arguments: list[str] | None = None) -> int:
+def run_command(arguments: list[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     try:
         status = cli.main(arguments, prog_name="ptxc", standalone_mode=False)
@@ -77,6 +77,6 @@ def _report_bug(error: Exception, message: str) -> int:
 def main() -> None:
     if sys.argv[1:2] == ["compile"]:
         gc.disable()  # nearly all that it makes lives to the end
-    status = run()
+    status = run_command()
     gc.freeze()  # or Python would search it all for garbage on its way out
     sys.exit(status)

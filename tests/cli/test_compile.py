@@ -8,7 +8,7 @@ from support.ptx import kernel, launch
 
 import ptxc
 from ptxc import passes
-from ptxc.cli import run
+from ptxc.cli import run_command
 
 GOOD = kernel("add.u32 %x, %x, 1;")
 
@@ -21,7 +21,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def compiling(*arguments, file="my kernel.ptx"):
-    return run(["compile", file, "--arch", "gfx1200", *arguments])
+    return run_command(["compile", file, "--arch", "gfx1200", *arguments])
 
 
 def test_the_default_output_runs(capsys):
@@ -97,8 +97,8 @@ def test_our_own_bug_names_the_pass(monkeypatch, capsys):
 
 
 def test_explain(capsys):
-    assert run(["explain", "p0104"]) == 0 and "32-bit addressing" in capsys.readouterr().out
-    assert run(["explain", "X1"]) == 2
+    assert run_command(["explain", "p0104"]) == 0 and "32-bit addressing" in capsys.readouterr().out
+    assert run_command(["explain", "X1"]) == 2
 
 
 @pytest.mark.parametrize(

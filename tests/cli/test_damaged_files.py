@@ -9,7 +9,7 @@ import pytest
 from support.embedding import storing
 
 import ptxc
-from ptxc.cli import run
+from ptxc.cli import run_command
 from ptxc.conformance.recordings import Card, Recording, read_recordings, write_recordings
 from ptxc.objects import elf
 
@@ -56,7 +56,7 @@ def test_an_npy_file(old, new, hsaco, capsys):
     np.save("x.npy", np.zeros((2, 3), "f4"))
     Path("x.npy").write_bytes(Path("x.npy").read_bytes().replace(old, new))
     Path("k.hsaco").write_bytes(hsaco)
-    assert (run(["run", "k.hsaco", *LAUNCH, "x.npy"]), "`x.npy`" in capsys.readouterr().err) == (1, True)
+    assert (run_command(["run", "k.hsaco", *LAUNCH, "x.npy"]), "`x.npy`" in capsys.readouterr().err) == (1, True)
 
 
 @pytest.mark.parametrize(
@@ -65,7 +65,7 @@ def test_an_npy_file(old, new, hsaco, capsys):
 )
 def test_a_code_objects_metadata(word, hsaco, capsys):
     Path("k.hsaco").write_bytes(hsaco.replace(word, b"X" + word[1:], 1))
-    assert run(["run", "k.hsaco", *LAUNCH, "zeros:i32:1"]) == 1
+    assert run_command(["run", "k.hsaco", *LAUNCH, "zeros:i32:1"]) == 1
     assert re.match(r"error: k\.hsaco: the code object (is damaged|has no symbol)", capsys.readouterr().err)
 
 
@@ -73,7 +73,10 @@ def test_a_function_of_no_end_is_not_disassembled(hsaco, capsys):
     (function,) = (symbol for symbol in elf.Elf(hsaco).symbols() if symbol.name == "store")
     true, false = (struct.pack("<QQ", function.address, size) for size in (function.size, 2**60))
     Path("k.hsaco").write_bytes(hsaco.replace(true, false))
-    assert (run(["inspect", "-d", "k.hsaco"]), "k.hsaco: the code object is damaged" in capsys.readouterr().err) == (
+    assert (
+        run_command(["inspect", "-d", "k.hsaco"]),
+        "k.hsaco: the code object is damaged" in capsys.readouterr().err,
+    ) == (
         1,
         True,
     )

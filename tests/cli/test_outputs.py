@@ -12,7 +12,7 @@ from support.embedding import needs_linux, storing
 from support.porting import write
 
 import ptxc
-from ptxc.cli import run
+from ptxc.cli import run_command
 from ptxc.cli.depfile import make_rule
 
 EXAMPLE = Path(__file__).parents[2] / "examples/conformance/smooth.py"
@@ -42,7 +42,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def status(line):
-    return run(line.split())
+    return run_command(line.split())
 
 
 def contents():

@@ -4,7 +4,7 @@ import pytest
 from support.cuda_sources import Program, program
 
 import ptxc
-from ptxc.cli import run
+from ptxc.cli import run_command
 from ptxc.cuda import builtin
 
 KERNEL = "__global__ void k(int *out) { *out = 7; }\n"
@@ -31,7 +31,7 @@ def test_verbose_names_the_front_end(choice, tmp_path, capsys):
     source, arguments, said, stored = CHOICES[choice]
     path, output = tmp_path / "k.cu", tmp_path / "k.hsaco"
     path.write_text(source)
-    status = run(["compile", str(path), "--arch", "gfx1200", "-o", str(output), "-v", *arguments])
+    status = run_command(["compile", str(path), "--arch", "gfx1200", "-o", str(output), "-v", *arguments])
     printed = capsys.readouterr().err
     assert status == 0, printed
     assert len([line for line in printed.splitlines() if line.startswith("front end: ")]) == 1
@@ -59,7 +59,7 @@ def test_the_builtin_front_end_does_not_link(tmp_path):
 def test_a_bug_in_the_builtin_front_end_is_not_hidden_by_clang(tmp_path, capsys, monkeypatch):
     monkeypatch.setattr(builtin, "translate", lambda source, job: 1 / 0)
     (tmp_path / "k.cu").write_text(KERNEL)
-    assert run(["compile", str(tmp_path / "k.cu"), "--arch", "gfx1200", "-o", str(tmp_path / "out")]) == 4
+    assert run_command(["compile", str(tmp_path / "k.cu"), "--arch", "gfx1200", "-o", str(tmp_path / "out")]) == 4
     printed = capsys.readouterr().err
     assert "ZeroDivisionError" in printed and "--frontend clang" in printed
     assert not (tmp_path / "out").exists()

@@ -7,7 +7,7 @@ import pytest
 from support.embedding import stored
 
 import ptxc
-from ptxc.cli import run
+from ptxc.cli import run_command
 
 KERNEL = b"\n__global__ void k(int *out) { const char s[] = TEXT; *out = sizeof s * 1000 + (unsigned char)s[0]; }\n"
 HEADER = '#pragma once\n#define TEXT "µm"\n'
@@ -83,13 +83,13 @@ def test_stray_bytes_can_be_shown(emit, capsysbinary):
     Path("k.ptx").write_bytes(
         b'.version 8.0\n.target sm_80\n.address_size 64\n.file 1 "M\xfcller.cu"\n.entry k() {\n.loc 1 1 1\nret; }'
     )
-    assert run(["compile", "k.ptx", "-g", "--arch", "gfx1200", "--emit", emit]) == 0
+    assert run_command(["compile", "k.ptx", "-g", "--arch", "gfx1200", "--emit", emit]) == 0
     assert b"k" in capsysbinary.readouterr().out
 
 
 def test_check_reads_python_with_a_stray_byte(capsys):
     Path("a.py").write_bytes(b"# coding: latin-1\n# M\xfcller\nimport pycuda\n")
-    run(["check", "a.py", "--arch", "gfx1200", "--format", "json", "-j1"])
+    run_command(["check", "a.py", "--arch", "gfx1200", "--format", "json", "-j1"])
     assert [(found["rule"], found["line"]) for found in json.loads(capsys.readouterr().out)["findings"]] == [
         ("cuda-library", 3)
     ]

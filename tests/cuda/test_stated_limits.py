@@ -12,7 +12,7 @@ import pytest
 from support.embedding import PATIENCE_SECONDS, needs_linux, storing
 
 import ptxc
-from ptxc.cli import run
+from ptxc.cli import run_command
 from ptxc.passes import ssa
 from ptxc.support import source_text
 
@@ -76,7 +76,7 @@ def test_standard_input_with_no_end(tmp_path, monkeypatch, capsys, command):
     monkeypatch.chdir(tmp_path)
     with open("/dev/zero") as endless:
         monkeypatch.setattr(sys, "stdin", endless)
-        assert run(command.split()) == 1
+        assert run_command(command.split()) == 1
     assert "larger than the limit of 1 MiB" in capsys.readouterr().err
 
 
@@ -112,7 +112,7 @@ def test_a_named_pipe_is_read_whole_in_time(tmp_path):
 
 def test_standard_input_that_is_closed(monkeypatch, capsys):
     monkeypatch.setattr(sys, "stdin", None)
-    assert run(["inspect", "-"]) == 1
+    assert run_command(["inspect", "-"]) == 1
     assert "it is closed" in capsys.readouterr().err
 
 
@@ -120,5 +120,5 @@ def test_inspect_reads_a_huge_file_only_if_it_is_code(tmp_path, monkeypatch, cap
     ptxc.compile(storing(1), arch="gfx1200").save(tmp_path / "code")
     (tmp_path / "data").write_bytes(bytes(1000))
     monkeypatch.setattr(source_text, "MAX_SOURCE_BYTES", 100)
-    assert [run(["inspect", str(tmp_path / name)]) for name in ("code", "data")] == [0, 1]
+    assert [run_command(["inspect", str(tmp_path / name)]) for name in ("code", "data")] == [0, 1]
     assert "larger than the limit" in capsys.readouterr().err

@@ -10,7 +10,7 @@ import pytest
 from support.embedding import needs_linux, run_script, stored, storing
 
 import ptxc
-from ptxc.cli import run
+from ptxc.cli import run_command
 from ptxc.driver import pipeline
 from ptxc.driver.cache import key, memory
 from ptxc.options import Options
@@ -325,7 +325,7 @@ class TestSettings:
 
 def test_the_command_shows_and_removes_what_is_ours_and_nothing_else(no_compiler, misses, monkeypatch, capsys):
     def report(subcommand):
-        assert run(["cache", subcommand, "--format", "json"]) == 0
+        assert run_command(["cache", subcommand, "--format", "json"]) == 0
         return json.loads(capsys.readouterr().out)
 
     monkeypatch.setenv("PTXC_CACHE_DIR", os.path.abspath("cache"))
@@ -339,7 +339,7 @@ def test_the_command_shows_and_removes_what_is_ours_and_nothing_else(no_compiler
     info = report("info")
     assert (info["folder"], info["enabled"], info["limit_bytes"]) == (os.path.abspath("cache"), True, 2**30)
     assert [info[part]["files"] for part in ("compiled", "headers", "tables")] == [2, 1, 2]
-    assert run(["cache", "info"]) == run(["cache", "clear"]) == 0
+    assert run_command(["cache", "info"]) == run_command(["cache", "clear"]) == 0
     assert "removed 5 files" in capsys.readouterr().out
     assert {path for path in Path().rglob("*") if path.is_file()} == set(foreign)
     build(1)

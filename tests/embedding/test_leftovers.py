@@ -12,12 +12,12 @@ import ptxc
 
 pytestmark = needs_linux
 
-COMPILE = "from ptxc.cli import run; run(['compile', 'k.cu', '--arch', 'gfx1200', '--frontend', {!r}])"
+COMPILE = "from ptxc.cli import run_command; run_command(['compile', 'k.cu', '--arch', 'gfx1200', '--frontend', {!r}])"
 # Each waits for a named pipe that nobody writes.
 BODIES = {
     "clang": COMPILE.format("clang"),
     "nvcc": COMPILE.format("nvcc"),
-    "check": "from ptxc.cli import run; run(['check', 'k.cu', '--arch', 'gfx1200', '-j', '1'])",
+    "check": "from ptxc.cli import run_command; run_command(['check', 'k.cu', '--arch', 'gfx1200', '-j', '1'])",
     "worker": """
         import functools, pathlib
         from ptxc.support import workers

@@ -9,7 +9,7 @@ from pathspec import GitIgnoreSpec
 from support.embedding import needs_linux
 from support.porting import check, write
 
-from ptxc.cli import run
+from ptxc.cli import run_command
 from ptxc.porting import assess, ignores
 from ptxc.porting.makefile import Makefile
 
@@ -67,6 +67,6 @@ def test_an_archive_whose_header_fills_the_memory(tmp_path):
 @needs_linux
 def test_the_main_process_has_the_limit_too(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(assess, "assess", lambda *_: bytes(1 << 30))
-    assert run(["check", str(tmp_path), "--arch", "gfx1200", "-j", "1", "--max-memory", "256"]) == 1
+    assert run_command(["check", str(tmp_path), "--arch", "gfx1200", "-j", "1", "--max-memory", "256"]) == 1
     assert "more than 256 MiB" in capsys.readouterr().err
     assert len(bytes(1 << 30)) == 1 << 30  # it is lifted again

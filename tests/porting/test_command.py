@@ -9,7 +9,7 @@ from markdown_it import MarkdownIt
 from support.porting import HEADER, check, container, image, kernel, write
 
 import ptxc
-from ptxc.cli import run
+from ptxc.cli import run_command
 from ptxc.porting.formats import REPORT
 from ptxc.porting.patch import PATCH
 from ptxc.support.outputs import Outputs
@@ -38,7 +38,10 @@ def reports(tmp_path_factory):
     suffixes = ("txt", "json", "md", "sarif", "html")
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(folder)
-        assert run(["check", ".", "--arch", "gfx942", "-j2", *(f"-o{output}/r.{suffix}" for suffix in suffixes)]) == 1
+        assert (
+            run_command(["check", ".", "--arch", "gfx942", "-j2", *(f"-o{output}/r.{suffix}" for suffix in suffixes)])
+            == 1
+        )
     return {suffix: (output / f"r.{suffix}").read_text() for suffix in suffixes}
 
 
@@ -115,7 +118,7 @@ def test_sarif(reports):
     ],
 )
 def test_exit_status(tmp_path, capsys, files, options, status, conclusion):
-    assert run(["check", str(write(tmp_path, files)), "--arch", "gfx1200", *options]) == status
+    assert run_command(["check", str(write(tmp_path, files)), "--arch", "gfx1200", *options]) == status
     assert conclusion in capsys.readouterr().out
 
 
@@ -125,7 +128,7 @@ def test_a_named_file_that_is_not_read_is_listed(tmp_path):
 
 
 def test_the_patch_alone_goes_to_standard_output(tmp_path, capsys):
-    run(["check", str(write(tmp_path, {"a.sh": "nvidia-smi\n"})), "--arch", "gfx1200", "--patch", "-"])
+    run_command(["check", str(write(tmp_path, {"a.sh": "nvidia-smi\n"})), "--arch", "gfx1200", "--patch", "-"])
     captured = capsys.readouterr()
     assert captured.out == "diff --git a/a.sh b/a.sh\n--- a/a.sh\n+++ b/a.sh\n@@ -1 +1 @@\n-nvidia-smi\n+rocm-smi\n"
     assert "runs `nvidia-smi`" in captured.err
@@ -146,5 +149,5 @@ def test_the_patch_alone_goes_to_standard_output(tmp_path, capsys):
 )
 def test_wrong_usage(tmp_path, monkeypatch, capsys, arguments, message):
     monkeypatch.chdir(write(tmp_path, {"a.txt": ""}))
-    assert run(["check", *arguments]) == 2
+    assert run_command(["check", *arguments]) == 2
     assert message in capsys.readouterr().err

@@ -40,7 +40,7 @@ def test_one_target_is_that_of_the_first_supported_gpu(machine):
 
 def test_a_list_of_targets_gets_every_supported_gpu(machine, tmp_path):
     machine("gfx90c", "gfx1100", "gfx1036", "gfx1100")
-    assert cli.run(["compile", SOURCE, "--arch", "native,gfx1036"]) == 0
+    assert cli.run_command(["compile", SOURCE, "--arch", "native,gfx1036"]) == 0
     for bundle in ((tmp_path / "saxpy.hsaco").read_bytes(), ptxc.compile_bundle(SAXPY, archs="native")):
         assert sorted(code.arch for code in ptxc.read_code_objects(bundle)) == ["gfx1036", "gfx1100"]
 
@@ -48,7 +48,7 @@ def test_a_list_of_targets_gets_every_supported_gpu(machine, tmp_path):
 @pytest.mark.parametrize("command", [["inspect", "both.hsaco"], ["check", SOURCE]])
 def test_reports_are_for_the_native_gpu(machine, command, capsys):
     machine("gfx803", "gfx1100")
-    assert cli.run([*command, "--arch", "native", "--format", "json"]) == 0
+    assert cli.run_command([*command, "--arch", "native", "--format", "json"]) == 0
     report = json.dumps(json.loads(capsys.readouterr().out))
     assert "gfx1100" in report and "gfx1200" not in report
 
@@ -66,13 +66,13 @@ def test_reports_are_for_the_native_gpu(machine, command, capsys):
 )
 def test_without_a_supported_gpu_the_error_says_why(machine, gpus, reason, command, status, capsys):
     machine(*gpus)
-    assert cli.run(command) == status
+    assert cli.run_command(command) == status
     message = capsys.readouterr().err
     assert reason in message and "--arch gfx1200" in message
 
 
 def in_child(script, *gpus):
-    script = f"import ptxc\nfrom ptxc.cli import run\n{script}"
+    script = f"import ptxc\nfrom ptxc.cli import run_command\n{script}"
     environment = {**stand_in_environment(*gpus), "PTXC_DEVICE": "", "PTXC_HIP_BINDING": "ctypes"}
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
@@ -82,7 +82,7 @@ def in_child(script, *gpus):
 @needs_stand_in
 def test_an_unsupported_gpu_beside_a_supported_one_is_passed_over():
     script = f"""
-assert run(["doctor", "--self-test"]) == 0
+assert run_command(["doctor", "--self-test"]) == 0
 assert ptxc.open_device().id == ptxc.RawKernel({SAXPY!r}, "saxpy").load().module.device.id == "hip:1"
 assert ptxc.open_device("hip:0").arch == "gfx90c"
 """
@@ -92,4 +92,4 @@ assert ptxc.open_device("hip:0").arch == "gfx90c"
 
 @needs_stand_in
 def test_an_unsupported_gpu_alone_fails_the_self_test():
-    assert "FAILED   hip:0" in in_child('assert run(["doctor", "--self-test"]) == 1', "gfx803")
+    assert "FAILED   hip:0" in in_child('assert run_command(["doctor", "--self-test"]) == 1', "gfx803")

@@ -10,7 +10,7 @@ from support.runtime_kernels import EXAMPLES, FOREIGN, HEADER, MODULE, SAXPY, TA
 from support.stand_in_hip import needs_stand_in, stand_in_environment
 
 import ptxc
-from ptxc.cli import run
+from ptxc.cli import run_command
 
 SIM = "--device sim:gfx1200"
 SAXPY_LAUNCH = "--grid 1 --block 4 4 -2.5 range:f32:4 ones:f32:4"
@@ -35,7 +35,7 @@ def ptxc_command(capsys, tmp_path, monkeypatch):
     compiled(MODULE).save("module.hsaco")
 
     def call(line):
-        status = run(line.split())
+        status = run_command(line.split())
         return status, *capsys.readouterr()
 
     return call
@@ -197,11 +197,11 @@ class TestDoctor:
 @needs_stand_in
 def test_with_a_gpu_it_is_the_default_for_run_compile_and_doctor(tmp_path):
     script = f"""
-from ptxc.cli import run
+from ptxc.cli import run_command
 source = {str(EXAMPLES / "saxpy.ptx")!r}
-assert run(["run", source, *{SAXPY_LAUNCH.split()}]) == 0
-assert run(["compile", source]) == 0
-assert run(["doctor", "--self-test"]) == 0"""
+assert run_command(["run", source, *{SAXPY_LAUNCH.split()}]) == 0
+assert run_command(["compile", source]) == 0
+assert run_command(["doctor", "--self-test"]) == 0"""
     environment = {**stand_in_environment("gfx1100"), "PTXC_DEVICE": ""}
     done = subprocess.run([sys.executable, "-c", script], env=environment, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr

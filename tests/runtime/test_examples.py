@@ -10,7 +10,7 @@ import pytest
 from support.runtime_kernels import EXAMPLES
 from support.stand_in_hip import compile_c, needs_stand_in, stand_in_environment, stand_in_library
 
-from ptxc.cli import run
+from ptxc.cli import run_command
 
 # The example is built as a library, because linking a program would need the system's C start-up files.
 CALL_MAIN = """
@@ -34,7 +34,10 @@ def test_the_demo_says_that_it_is_simulated():
 @needs_stand_in
 def test_plain_hip_loads_a_bundle(tmp_path):
     bundle, program = tmp_path / "saxpy.hsaco", tmp_path / "saxpy.so"
-    assert run(["compile", str(EXAMPLES / "saxpy.cu"), "--arch", "gfx1200", "--arch", "gfx942", "-o", str(bundle)]) == 0
+    assert (
+        run_command(["compile", str(EXAMPLES / "saxpy.cu"), "--arch", "gfx1200", "--arch", "gfx942", "-o", str(bundle)])
+        == 0
+    )
     compile_c(EXAMPLES / "load_with_hip.c", program, f"-I{Path(__file__).parents[1] / 'support/stand_in_include'}")
     command = ["-c", CALL_MAIN, stand_in_library(), program, bundle]
     done = run_python(*command, environment=stand_in_environment("gfx942"))

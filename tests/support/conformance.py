@@ -7,7 +7,7 @@ from unittest import mock
 
 from support.waits import hazard_free
 
-from ptxc.cli import run
+from ptxc.cli import run_command
 from ptxc.conformance import execution
 from ptxc.conformance.planning import plan
 from ptxc.conformance.recordings import read_recordings
@@ -54,7 +54,7 @@ def write_cases(folder, body, name="mine.py"):
 
 
 def conformance(*arguments):
-    return run(["conformance", *map(str, arguments)])
+    return run_command(["conformance", *map(str, arguments)])
 
 
 def outcomes(results_file):

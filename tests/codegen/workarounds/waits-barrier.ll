@@ -6,7 +6,7 @@
 define amdgpu_kernel void @k(ptr addrspace(1) %words) {
 entry:
   %t = call i32 @llvm.amdgcn.workitem.id.x()
-  %turns = load i32, ptr addrspace(1) %words
+  %turns = call i32 @llvm.amdgcn.workgroup.id.x()
   %other = xor i32 %t, 32
   %mine = getelementptr i32, ptr addrspace(3) @tile, i32 %t
   %theirs = getelementptr i32, ptr addrspace(3) @tile, i32 %other

@@ -8,7 +8,7 @@ from support import cuda_sources
 from support.ptx import ARCHS
 
 import ptxc
-from ptxc.cli import run
+from ptxc.cli import run_command
 from ptxc.cuda.builtin import preprocess
 
 
@@ -137,7 +137,9 @@ def llvm_text(source, tmp_path):
     path, output = tmp_path / "k.cu", tmp_path / "k.ll"
     path.write_text(source)
     assert (
-        run(["compile", str(path), "--arch", "gfx1200", "--frontend", "builtin", "--emit", "llvm", "-o", str(output)])
+        run_command(
+            ["compile", str(path), "--arch", "gfx1200", "--frontend", "builtin", "--emit", "llvm", "-o", str(output)]
+        )
         == 0
     )
     return output.read_text()
