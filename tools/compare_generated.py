@@ -39,7 +39,7 @@ def outputs(programs: list[Program], frontend: str, arch: str, ptx: Path | None)
     else:
         source, options = "".join(program.text for program in programs), {"lang": "cuda", "frontend": frontend}
     try:
-        code = ptxc.compile(source, arch=arch, cache=False, jobs=1, **options)
+        code = ptxc.compile(source, arch=arch, cache=False, jobs=1, timeout=60 + 10 * len(programs), **options)
     except ptxc.Error as error:
         if len(programs) == 1:
             yield error
