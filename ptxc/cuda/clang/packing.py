@@ -123,7 +123,7 @@ class _Editor:
         """Packing limits how far one of width 0 moves the next member. Under the pragma, others align the struct."""
         declarators = list(_split(member, ","))
         head = _until(declarators[0], ":")
-        if not any(token.text == ":" for token in member) or any(token.text in ("(", "{", "=") for token in head):
+        if not any(token.text == ":" for token in member) or any(token.text in ("(", "{", "=", "?") for token in head):
             return
         if any(token.text in ("enum", *_CLASS_KEYS) for token in head) and any(token.text == "{" for token in member):
             return  # the colon starts a base

@@ -19,7 +19,7 @@ _FUNCTION = re.compile(r"^define .*?^}$", re.MULTILINE | re.DOTALL)
 _RESULT_TYPE = re.compile(r"(i\d+|float|double|ptr|%\S+) @")
 # A reference or an object with a destructor. clang lets no function of these end without `return`, whatever its flags.
 _STRICT_RESULT = re.compile(r"define [^@]*\bptr @|.* sret\(")
-_FIRST_ZERO = re.compile(r"  store \w+ \S+, ptr (%\d+), .*!annotation ")
+_FIRST_ZERO = re.compile(r"  (?:store \w+ \S+, ptr|call void @llvm\.memset\S+ align \d+) (%\d+), .*!annotation ")
 _BOOL_PARAMETER = re.compile(r"\bi1 zeroext (%\d+)")
 _INSTRUCTION = re.compile(r"  (?:(%\S+) = )?((\w+).*?)(, !dbg !\d+)?((?:, ![\w.]+ !\d+)*)")
 _BINARY = re.compile(r"(\w+) (exact )?i(\d+) ([^\s,]+), ([^\s,]+)")
@@ -170,7 +170,7 @@ class _Function:
 
 
 def _zeroed_once(body: list[str]) -> list[str]:
-    """Clears unset scalars where the function starts, so one that a loop declares keeps its value for the next turn."""
+    """Clears unset variables at the function's start, so one that a loop declares keeps its value for the next turn."""
     slots = {line.split()[0]: index for index, line in enumerate(body) if " = alloca " in line}
 
     def place(index: int) -> int:

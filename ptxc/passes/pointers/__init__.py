@@ -6,10 +6,10 @@ from ptxc.ir import Module, ops
 from ptxc.ir.analysis.address_flow import AddressFlow
 from ptxc.options import Options
 from ptxc.passes.pointers.far_sums import hide_far_sums
+from ptxc.passes.pointers.first_array import align_first_arrays
 from ptxc.passes.pointers.numbering import depends_on_numbering, renumber
 from ptxc.passes.pointers.recovery import recover_pointers
 from ptxc.passes.pointers.signed_addresses import make_addresses_signed
-from ptxc.passes.pointers.swizzles import align_swizzled_arrays
 from ptxc.targets import Target
 
 
@@ -20,7 +20,7 @@ def run(module: Module, target: Target, options: Options) -> None:
         for function in module.functions:
             make_addresses_signed(function, flow)
         dependent = [function for function in module.functions if depends_on_numbering(function, flow)]
-        align_swizzled_arrays(module, flow)
+        align_first_arrays(module, flow)
         hide_far_sums(module, flow)
     recover_pointers(module)
     if dependent:

@@ -46,6 +46,8 @@ def _may_handle_tag(inst: Inst) -> bool:
         return not masks or bool(masks[0] & _TOP_ADDRESS_BIT and ~masks[0] & _APERTURE_BITS)
     if inst.op in (ops.SHL, ops.LSHR, ops.ASHR) and isinstance(by := inst.args[1], Const):
         return by.bits in (range(15, 24) if inst.op is ops.SHL else range(47, 50))
+    if inst.op in (ops.UDIV, ops.UREM) and isinstance(by := inst.args[1], Const):
+        return _TOP_ADDRESS_BIT < by.bits <= _APERTURE_BITS
     return False
 
 
