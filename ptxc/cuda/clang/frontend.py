@@ -7,7 +7,7 @@ import os
 import re
 from collections.abc import Sequence
 
-from ptxc.cuda.clang import constant_shifts, long_double, packing, restrict, undefined_behaviour
+from ptxc.cuda.clang import constant_shifts, long_double, packing, restrict, shared_initialisers, undefined_behaviour
 from ptxc.cuda.clang.compiler import LANGUAGE, PTX_VERSION, fixed_arguments, ptx_from_llvm, run_clang
 from ptxc.cuda.clang.messages import DamagedHeader
 from ptxc.cuda.clang.precompiled import PRELUDE, precompiled_prelude
@@ -129,7 +129,7 @@ def _compile_with_library(source: Source, job: Job) -> str:
 def _compile(source: Source, job: Job, library: Sequence[str]) -> str:
     """In two runs of clang, between which its LLVM text is given nvcc's meaning."""
     llvm = _to_llvm(source, job, library)
-    defined = undefined_behaviour.with_defined_behaviour(llvm)
+    defined = shared_initialisers.with_direct_stores(undefined_behaviour.with_defined_behaviour(llvm))
     ptx = ptx_from_llvm(defined, [*PTX_VERSION, *_code_arguments(job.options)], source, job)
     return _free_to_fuse(ptx) + restrict.comments(llvm)
 
