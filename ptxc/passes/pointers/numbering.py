@@ -30,7 +30,16 @@ def depends_on_numbering(function: Function, flow: AddressFlow) -> bool:
             return True
         if (orders_unsigned(inst) or _tests_for_zero(inst)) and any(flow[arg].addresses & BARE for arg in inst.args):
             return True
+        if _divides_bare_address(inst, flow):
+            return True
     return False
+
+
+def _divides_bare_address(inst: Inst, flow: AddressFlow) -> bool:
+    """One that stands before address 0 would count as a huge number."""
+    if inst.op not in (ops.LSHR, ops.UDIV, ops.UREM):
+        return False
+    return bool(flow[inst.args[0]].addresses & BARE) and flow.is_address(inst.args[0])
 
 
 def _tests_for_zero(inst: Inst) -> bool:
