@@ -1,6 +1,6 @@
-"""Two things that PTX leaves open about floats, settled as on NVIDIA's GPUs: which products fuse, and a NaN's bits.
+"""Float results as on NVIDIA's GPUs: which products fuse, a NaN's bits, and what a clamp makes of a NaN.
 
-Both depend on all the uses of a value, which are known only after LLVM has inlined. So these are edits of optimised
+All depend on all the uses of a value, which are known only after LLVM has inlined. So these are edits of optimised
 text. They run in the worker, which loads this file by its path, so it imports nothing from ptxc.
 """
 
@@ -22,6 +22,11 @@ _BITS_READ = re.compile(
     r"(?= to (?:<\d+ x )?i32|\))",
     re.MULTILINE,
 )
+_ONE, _ZERO = r"1\.000000e\+00|splat \(float 1\.000000e\+00\)", r"0\.000000e\+00|zeroinitializer"
+_AT_MOST_ONE, _AT_LEAST_ZERO = (
+    re.compile(rf"@llvm\.{name}\.(?P<operand>\w+\((?:{_F32}) {_NAME}, (?:{_F32})) (?P<bound>{bound})\)")
+    for name, bound in (("minimumnum", _ONE), ("maximumnum", _ZERO))
+)
 _ODD_NAN = re.compile(r"0x[7F]FF(?!0{13}|80{12})")  # not infinity, nor the NaN of a library or of LLVM's folding
 _NVIDIAS_NAN = "0x7FFFFFFFE0000000"  # 0x7fffffff, as LLVM writes a float
 
@@ -41,9 +46,11 @@ def edited(module: str) -> str:
 
 
 def _edited_function(text: str) -> str:
-    if not _PRODUCT.search(text) and not _BITS_READ.search(text):
+    if not any(pattern.search(text) for pattern in (_PRODUCT, _BITS_READ, _AT_MOST_ONE)):
         return text
     function = _Function(text)
+    if steps := function.saturating_steps():
+        text = _LINE.sub(lambda line: line[0].replace(*steps[line[1]]) if line[1] in steps else line[0], text)
     text = _PRODUCT.sub(lambda product: product[1] if function.must_round(product[2]) else product[0], text)
     return _BITS_READ.sub(function.with_nvidias_nan, text)
 
@@ -82,6 +89,20 @@ class _Function:
         uses = list(self._uses(product, (*_MOVES, "fneg")))
         sums = [use for use in uses if use.opcode in ("fadd", "fsub")]
         return bool(sums) and (len(sums) < len(uses) or any(use.operands == [product] * 2 for use in sums))
+
+    def saturating_steps(self) -> dict[str, tuple[str, str]]:
+        """NVIDIA's assembler turns `max(min(x, 1), 0)` into `.sat`, which gives 0 for a NaN. So we swap the steps.
+
+        Returns the old and the new call of each.
+        """
+        steps = {}
+        for name, line in self._definitions.items():
+            if upper := _AT_MOST_ONE.search(line.rest):
+                uses = list(self._uses(name, ("canonicalize",)))
+                if len(uses) == 1 and (lower := _AT_LEAST_ZERO.search(uses[0].rest)):
+                    steps[name] = upper[0], f"@llvm.maximumnum.{upper['operand']} {lower['bound']})"
+                    steps[uses[0].name] = lower[0], f"@llvm.minimumnum.{lower['operand']} {upper['bound']})"
+        return steps
 
     def with_nvidias_nan(self, read: re.Match[str]) -> str:
         """NVIDIA's f32 arithmetic makes only one NaN, a positive one. It replaces AMD's where the sign counts."""
