@@ -11,8 +11,7 @@ from __future__ import annotations
 from collections.abc import Container, Iterable, Iterator
 from typing import NamedTuple
 
-from ptxc.ir import Block, Builder, Const, Function, Inst, Space, ops
-from ptxc.ir.analysis.alias import written_address
+from ptxc.ir import Block, Builder, Const, Function, Inst, ops
 from ptxc.ir.analysis.cfg import block_successors, reachable
 from ptxc.ir.analysis.flow import Flow
 from ptxc.ir.edit import clone_blocks, remove_unreachable
@@ -20,7 +19,7 @@ from ptxc.ir.types import integer
 from ptxc.passes.independent_threads.branch_conditions import is_same
 from ptxc.passes.independent_threads.flatten import MOST_INSTRUCTIONS, TooLarge
 from ptxc.passes.independent_threads.hazards import Hazards
-from ptxc.passes.independent_threads.sites import MEETINGS, WARP_OPS, Sites, Use, site_blocks
+from ptxc.passes.independent_threads.sites import MEETINGS, WARP_OPS, Sites, site_blocks, writing_blocks
 from ptxc.passes.independent_threads.structure import keep_together
 from ptxc.targets import WARP_SIZE, Target
 
@@ -39,7 +38,7 @@ def find_early_exits(hazards: Hazards, sites: Sites, target: Target) -> list[Ear
     syncs = [block for block in blocks if block.insts[0].op is ops.WARP_SYNC]
     if not barriers and not syncs:
         return []
-    writers = [block for block in flow.blocks if any(_writes(inst, flow, sites) for inst in block.insts)]
+    writers = writing_blocks(flow, sites)
     unpublished = flow.reached_from(writers, stop=set(barriers))
     returning = flow.reaching(block for block in flow.blocks if block.insts[-1].op is ops.RETURN)
     before_write, before_barrier = flow.reaching(writers), flow.reaching(barriers)
@@ -61,12 +60,6 @@ def find_early_exits(hazards: Hazards, sites: Sites, target: Target) -> list[Ear
     at_syncs = exits(flow.reaching(syncs, stop=set(barriers)), flow.reaching([*barriers, *syncs]), WARP_SIZE)
     awaited = [each for each in at_syncs if each.branch not in at_barriers and _is_awaited(each, flow, syncs)]
     return [*awaited, *at_barriers.values()]
-
-
-def _writes(inst: Inst, flow: Flow, sites: Sites) -> bool:
-    if (address := written_address(inst)) is not None:
-        return flow.origin(address).space is not Space.LOCAL
-    return inst.op is ops.CALL and Use.STORE in sites.of(inst)
 
 
 def _is_awaited(exit: EarlyExit, flow: Flow, syncs: list[Block]) -> bool:

@@ -14,7 +14,7 @@ from ptxc.ir.analysis.launch import Launch
 from ptxc.ir.analysis.uniformity import Uniformity
 from ptxc.passes.independent_threads.branch_conditions import guards_above
 from ptxc.passes.independent_threads.counted_barriers import barriers_in_software
-from ptxc.passes.independent_threads.sites import MEETINGS, Sites, is_counted, is_site, site_blocks
+from ptxc.passes.independent_threads.sites import MEETINGS, Sites, is_counted, is_site, site_blocks, writing_blocks
 from ptxc.passes.independent_threads.waits import Wait, find_signals, find_waits
 from ptxc.targets import WARP_SIZE, Target
 
@@ -37,6 +37,7 @@ class Synchronisation:
 
     def __init__(self, flow: Flow, sites: Sites) -> None:
         self.flow = flow
+        self._sites = sites
         blocks = site_blocks(flow.function)
         self.barriers = {block: None for block in blocks if block.insts[0].op is ops.BARRIER}
         self.real_barriers = {block for block in self.barriers if not is_counted(block.insts[0])}
@@ -45,9 +46,17 @@ class Synchronisation:
         self.signals = find_signals(flow, sites, self.waits) if self.waits else {}
         self.counted = barriers_in_software(flow.function) if len(self.real_barriers) < len(self.barriers) else set()
 
+    @functools.cached_property
+    def writers(self) -> list[Block]:
+        return writing_blocks(self.flow, self._sites)
+
+
+def _orders_memory(site: Inst) -> bool:
+    return site.op is ops.BARRIER or site.op is ops.WARP_SYNC
+
 
 def find_hazards(kernel: Synchronisation, target: Target, launch: Launch) -> Hazards:
-    """Scheduling a wait takes threads out of step, and what they then read may part them elsewhere."""
+    """Scheduling takes threads out of step, and what they then read may part them elsewhere."""
     out_of_step: dict[int, set[Block]] = {WARP_SIZE: set(), target.wave_size: set()}
     while True:
         hazards = Hazards(kernel, target, launch, out_of_step)
@@ -62,6 +71,7 @@ class Hazards:
         self, kernel: Synchronisation, target: Target, launch: Launch, out_of_step: Mapping[int, set[Block]]
     ) -> None:
         self.flow = kernel.flow
+        self._kernel = kernel
         self._out_of_step = out_of_step
         self._function = kernel.flow.function
         self._barriers, self._real_barriers, self._counted = kernel.barriers, kernel.real_barriers, kernel.counted
@@ -69,7 +79,8 @@ class Hazards:
         self._target = target
         self._launch = launch.within(self._function)
         self._in_warps = list(self._at_warp_operations())
-        self.found = [*self._at_counted_barriers(), *self._at_barriers(), *self._in_warps, *self._in_waits()]
+        self._met_apart = [*self._at_barriers(), *self._in_warps]
+        self.found = [*self._at_counted_barriers(), *self._met_apart, *self._in_waits()]
 
     def uniformity(
         self, relevant: Iterable[Block], group: int, *, never_gone: Container[Block] = (), asked: Iterable[Inst] = ()
@@ -140,9 +151,15 @@ class Hazards:
 
     def _lockstep_of(self, group: int) -> Uniformity:
         """LLVM may move a write that precedes a wait onto a path of its own, so such paths count to their end."""
-        relevant = [*self._barriers, *self._warp_ops, *self._signals]
+        relevant = [*self._barriers, *self._warp_ops, *self._signals, *self._awaited_writes]
         relevant += [wait.loop.header for wait in self._waits]
         return self.uniformity(relevant, group, never_gone=self._after_signal)
+
+    @functools.cached_property
+    def _awaited_writes(self) -> list[Block]:
+        """A thread may be past its last barrier while others wait at theirs, until it has written and exited."""
+        later = self.flow.reached_from(hazard.block for hazard in self._met_apart if _orders_memory(hazard.inst))
+        return list(filter(later.__contains__, self._kernel.writers)) if later else []
 
     @functools.cached_property
     def _after_signal(self) -> dict[Block, None]:
@@ -195,12 +212,16 @@ class Hazards:
     # Regions
 
     def run_out_of_step(self, group: int) -> set[Block]:
-        """The blocks of the regions in which a wait may part such a group."""
-        if not self.found or not self._waits:
+        """The blocks of the regions in which such a group may take turns, at a wait or at barriers."""
+        if not self.found:
             return set()
         parted = (self._warp_lockstep if group == WARP_SIZE else self._lockstep).divergent_blocks
-        regions = [region for region in self.regions() if any(wait.loop.header in parted for wait in region.waits)]
-        return {block for region in regions for block in region.blocks}
+
+        def takes_turns(region: Region) -> bool:
+            barriers = (block for block in region.sites if _orders_memory(block.insts[0]))
+            return not parted.isdisjoint((*barriers, *(wait.loop.header for wait in region.waits)))
+
+        return {block for region in filter(takes_turns, self.regions()) for block in region.blocks}
 
     @functools.cached_property
     def _boundaries(self) -> set[Block]:

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 
 from ptxc.ir import Block, Const, Function, Inst, Module, Space, Symbol, ops
 from ptxc.ir.analysis.alias import plainly_read_address, written_address
+from ptxc.ir.analysis.flow import Flow
 from ptxc.ir.analysis.references import References
 
 
@@ -120,6 +121,17 @@ class Sites:
             callee = inst.args[0]
             return (self._uses[callee] if isinstance(callee, Function) else self._indirect) & ~Use.ANY
         return _own_use(inst) if inst.op in _USES else Use.NOTHING
+
+
+def writing_blocks(flow: Flow, sites: Sites) -> list[Block]:
+    """Those that may write what another thread can read."""
+
+    def writes(inst: Inst) -> bool:
+        if (address := written_address(inst)) is not None:
+            return flow.origin(address).space is not Space.LOCAL
+        return inst.op is ops.CALL and Use.STORE in sites.of(inst)
+
+    return [block for block in flow.blocks if any(map(writes, block.insts))]
 
 
 def _union(uses: Iterable[Use]) -> Use:
