@@ -164,7 +164,19 @@ def test_what_is_read_under_a_lock_parts_threads_later(use, arch):
     assert words_after(ptxc.compile(source, arch=arch, lang="cuda"), 64) == [t ^ 1 for t in range(64)]
 
 
+@pytest.mark.parametrize("arch", ARCHS)
+def test_a_count_that_stands_still_waits_for_its_limit(arch):
+    source = """extern "C" __global__ void k(unsigned *words) {
+        __shared__ volatile unsigned limit; unsigned t = threadIdx.x, step = words[t] - t; limit = 5; __syncthreads();
+        if (t == 9) limit = 0; else for (unsigned i = 0; i < limit; i += step) {}
+        words[t] = limit; }"""
+    assert words_after(ptxc.compile(source, arch=arch, lang="cuda"), list(range(32)), block=32) == [0] * 32
+
+
 NOT_WAITS = {
+    "striding to a limit in memory": """mov.u32 %r0, %t; mov.u32 %r2, %ntid.x; mov.u32 %r3, %nctaid.x;
+        mul.lo.u32 %r2, %r2, %r3; again: st.volatile.global.u32 [lock], %r0;
+        add.u32 %r0, %r0, %r2; ld.volatile.global.u32 %r1, [total]; setp.lt.u32 %p0, %r0, %r1; @%p0 bra again;""",
     "a retried swap": """ld.global.u32 %r0, [total];
         again: mov.u32 %r1, %r0; mad.lo.u32 %r2, %r1, 3, %x; atom.global.cas.b32 %r0, [total], %r1, %r2;
         setp.ne.u32 %p0, %r0, %r1; @%p0 bra again; st.volatile.global.u32 [lock], 1;""",
