@@ -45,6 +45,16 @@ PROGRAMS = {
         if (x == 5) *(volatile unsigned *)&flag = 7; else x = f(&flag);""",
         np.where(T == 5, 5, 7),
     ),
+    "recursion through a table of functions": (
+        """typedef unsigned (*Step)(unsigned, unsigned);
+        __device__ unsigned even(unsigned n, unsigned v); __device__ unsigned odd(unsigned n, unsigned v);
+        __device__ Step steps[2] = {even, odd};
+        __device__ unsigned even(unsigned n, unsigned v) {
+            return n ? steps[(n - 1) & 1](n - 1, v) + 100 : __shfl_xor_sync(~0u, v, 1); }
+        __device__ unsigned odd(unsigned n, unsigned v) { return steps[(n - 1) & 1](n - 1, v) + 1000; }""",
+        "x = steps[x & 1](x % 4, x);",
+        (T ^ 1) + np.array([0, 1000, 1100, 2100])[T % 4],
+    ),
     "a lock taken and given through pointers": (
         """__device__ unsigned lock, total;
         __device__ __noinline__ void take() { while (atomicCAS(&lock, 0, 1)) {} __threadfence(); }

@@ -37,6 +37,7 @@ class Flattener:
         self._stack_size = stack_size
         self._without_calls = functools.cache(self._merge)
         self._is_recursive = functools.cache(sites.is_recursive)
+        self._dispatchers: dict[tuple[Function, ...], Function] = {}
 
     def flattened(self, kernel: Function) -> Flattened:
         """The copy shares the original's arguments."""
@@ -44,19 +45,34 @@ class Flattener:
 
         def inline(copier: _Copier, call: Inst, callee: Function, args: list[Value]) -> Value:
             nonlocal inlined, on_stack
-            is_flat = self._is_recursive(callee) or copier.depth >= _DEEPEST_CALL or inlined > MOST_INSTRUCTIONS // 2
+            targets = next((key for key, each in self._dispatchers.items() if each is callee), (callee,))
+            is_far = copier.depth >= _DEEPEST_CALL or inlined > MOST_INSTRUCTIONS // 2
+            is_flat = is_far or any(map(self._is_recursive, targets))
             if is_flat:
                 if not stack:
                     stack.append(copier.b.alloca(I32, max(self._stack_size // I32.size, 1), I32.size))
-                on_stack |= self._sites.of_function(callee)
+                for target in targets:
+                    on_stack |= self._sites.of_function(target)
                 callee, args = self._without_calls(callee), [*stack, *args]
             inlined += sum(len(block.insts) for block in callee.blocks)
             if inlined > MOST_INSTRUCTIONS:
                 raise TooLarge(call)
             return copier.copy(callee, args, is_flat=is_flat)
 
-        copy = _Copier(kernel, self._sites, inline).finish()
+        copy = _Copier(kernel, self._sites, inline, self._dispatcher).finish()
         return Flattened(copy, on_stack)
+
+    def _dispatcher(self, call: Inst, targets: tuple[Function, ...]) -> Function | None:
+        """One function that only makes the call, or else each target would bring its own copy of all the others."""
+        if not any(map(self._is_recursive, targets)):
+            return None
+        if targets not in self._dispatchers:
+            function = Function("dispatcher", [arg.type for arg in call.args], call.type, span=call.span)
+            b = Builder(function)
+            result = b.call(function.arguments[0], call.type, function.arguments[1:])
+            b.terminate(ops.RETURN, [] if call.type is VOID else [result])
+            self._dispatchers[targets] = function
+        return self._dispatchers[targets]
 
     def _merge(self, root: Function) -> Function:
         """One function for `root` and all that it calls and that synchronises. Its first argument is the stack."""
@@ -68,18 +84,26 @@ class Flattener:
             calls.add(made := copier.emit_alone(call, [callee, *args]))
             return made
 
-        bodies = {function: _Copier(function, self._sites, set_apart).finish() for function in functions}  # it grows
+        bodies = {
+            function: _Copier(function, self._sites, set_apart, self._dispatcher).finish()
+            for function in functions  # it grows
+        }
         return merged(bodies, calls, self._stack_size)
 
 
 class _Copier:
     def __init__(
-        self, function: Function, sites: Sites, on_call: Callable[[_Copier, Inst, Function, list[Value]], Value]
+        self,
+        function: Function,
+        sites: Sites,
+        on_call: Callable[[_Copier, Inst, Function, list[Value]], Value],
+        dispatcher: Callable[[Inst, tuple[Function, ...]], Function | None],
     ) -> None:
         """`on_call` builds what stands for a direct call of a function that synchronises."""
         self._original = function
         self._sites = sites
         self._on_call = on_call
+        self._dispatcher = dispatcher
         self.b = Builder(Function(function.name, [], function.result, kernel=function.is_kernel, span=function.span))
         self.depth = 0
 
@@ -127,6 +151,8 @@ class _Copier:
         targets = self._sites.synchronising_targets(call)
         if not targets:
             return b.call(callee, call.type, args)
+        if (dispatcher := self._dispatcher(call, tuple(targets))) and dispatcher is not self._original:
+            return self._on_call(self, call, dispatcher, [callee, *args])
         results = []
         for target in targets:
             b.branch(b.icmp("eq", callee, target), chosen := b.new_block(), other := b.new_block())
