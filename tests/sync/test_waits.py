@@ -165,23 +165,22 @@ def test_what_is_read_under_a_lock_parts_threads_later(use, arch):
 
 
 @pytest.mark.parametrize("arch", ARCHS)
-def test_a_count_that_stands_still_waits_for_its_limit(arch):
-    source = """extern "C" __global__ void k(unsigned *words) {
-        __shared__ volatile unsigned limit; unsigned t = threadIdx.x, step = words[t] - t; limit = 5; __syncthreads();
-        if (t == 9) limit = 0; else for (unsigned i = 0; i < limit; i += step) {}
-        words[t] = limit; }"""
+@pytest.mark.parametrize("step", ["1", "words[t] - t"])
+def test_a_count_waits_for_its_limit_to_fall(step, arch):
+    source = f"""extern "C" __global__ void k(unsigned *words) {{
+        __shared__ volatile unsigned limit; unsigned t = threadIdx.x, step = {step}; limit = ~0u; __syncthreads();
+        if (t == 9) limit = 0; else for (unsigned i = 0; i < limit; i += step) {{}}
+        words[t] = limit; }}"""
     assert words_after(ptxc.compile(source, arch=arch, lang="cuda"), list(range(32)), block=32) == [0] * 32
 
 
 NOT_WAITS = {
-    "striding to a limit in memory": """mov.u32 %r0, %t; mov.u32 %r2, %ntid.x; mov.u32 %r3, %nctaid.x;
-        mul.lo.u32 %r2, %r2, %r3; again: st.volatile.global.u32 [lock], %r0;
-        add.u32 %r0, %r0, %r2; ld.volatile.global.u32 %r1, [total]; setp.lt.u32 %p0, %r0, %r1; @%p0 bra again;""",
     "a retried swap": """ld.global.u32 %r0, [total];
         again: mov.u32 %r1, %r0; mad.lo.u32 %r2, %r1, 3, %x; atom.global.cas.b32 %r0, [total], %r1, %r2;
         setp.ne.u32 %p0, %r0, %r1; @%p0 bra again; st.volatile.global.u32 [lock], 1;""",
     "counting to a limit in memory": """mov.u32 %r0, %t; again: st.volatile.global.u32 [lock], %r0;
-        add.u32 %r0, %r0, 64; ld.volatile.global.u32 %r1, [total]; setp.lt.u32 %p0, %r0, %r1; @%p0 bra again;""",
+        add.u32 %r0, %r0, 64; membar.gl; ld.global.u32 %r1, [total];
+        setp.lt.u32 %p0, %r0, %r1; @%p0 bra again;""",
     "work from a counter": """again: atom.global.add.u32 %r0, [total], 1; st.volatile.global.u32 [lock], %r0;
         setp.lt.u32 %p0, %r0, 1000; @%p0 bra again; ret;""",
     "adding to the elements of a list": """again: red.global.add.u32 [total], %x;

@@ -83,20 +83,6 @@ def _step(inst: Inst) -> int | None:
     return step.signed if is_addition and isinstance(step := inst.args[1], Const) and step.signed > 0 else None
 
 
-def _is_positive(step: Value) -> bool:
-    """A product of constants and the launch's sizes."""
-
-    def factors(value: Value) -> Iterable[Value]:
-        return value.args if isinstance(value, Inst) and value.op in (ops.MUL, ops.ZEXT, ops.SEXT) else ()
-
-    return all(
-        (isinstance(each, Const) and each.signed > 0)
-        or (isinstance(each, Inst) and each.op is ops.SPECIAL and each.attrs.startswith(("ntid.", "nctaid.")))
-        for each in reachable([step], factors)
-        if not factors(each)
-    )
-
-
 def _writes(flow: Flow, sites: Sites) -> set[_Write]:
     return {
         _Write(_written(inst, flow), _step(inst), sites.of(inst) is not Use.ORDERING)
@@ -190,13 +176,12 @@ class _LoopStudy:
             return False
         stays_if_true = (block.successors[0] in self._loop.blocks) ^ negated
         smaller, limit = test.args if (test.attrs[1] == "l") == stays_if_true else test.args[::-1]
-        step = self._growth(bits_of(smaller))
-        return step is not None and self._is_steady(limit, block, may_stand_still=not _is_positive(step))
+        return self._only_grows(bits_of(smaller)) and self._is_steady(limit, block)
 
-    def _is_steady(self, limit: Value, block: Block, *, may_stand_still: bool) -> bool:
-        """Read from one place, and not chosen by what is read there. Nobody counts up to 64 bits' worth.
+    def _is_steady(self, limit: Value, block: Block) -> bool:
+        """Read from one place by a plain load, and not chosen by what is read there.
 
-        A count whose step may be 0 may wait for its limit to fall, but with a plain load that would be a race.
+        A count may also wait for a huge limit to fall, but with a plain load that would be a race.
         """
         parts = reachable(
             [limit], lambda value: value.args if isinstance(value, Inst) and value in self._inside else ()
@@ -205,9 +190,7 @@ class _LoopStudy:
         own = [inst for inst in self._insts if inst in parts]
         is_apart = all(inst.op.is_pure or (inst.op is ops.LOAD and not self._is_named_by_a_store(inst)) for inst in own)
         polls = self._polls_among(own if is_apart else self._causes(block.insts[-1:]))
-        if may_stand_still and any(poll.op is not ops.LOAD for poll in polls):
-            return False
-        return not is_chosen and all(poll in parts and limit.type.bits <= 32 for poll in polls)
+        return not is_chosen and all(poll in parts and poll.op is ops.LOAD and limit.type.bits <= 32 for poll in polls)
 
     def _is_named_by_a_store(self, load: Inst) -> bool:
         """A count ends by itself, so a store through another of the kernel's parameters is no reason for doubt."""
@@ -216,15 +199,14 @@ class _LoopStudy:
         written = (_written(store, self._flow).objects for store in stores)
         return any(not (objects and read.objects) or not objects.isdisjoint(read.objects) for objects in written)
 
-    def _growth(self, value: Value) -> Value | None:
-        """What each turn adds to it, if that is always the same."""
+    def _only_grows(self, value: Value) -> bool:
         for phi in self._loop.header.phis:
             grown, *others = set(self._carried(phi))
             if not others and value in (phi, grown) and isinstance(grown, Inst) and grown.op is ops.ADD:
                 step = grown.args[grown.args[0] is phi]
                 is_fixed = step.signed > 0 if isinstance(step, Const) else step not in self._inside
-                return step if phi in grown.args and is_fixed else None
-        return None
+                return phi in grown.args and is_fixed
+        return False
 
     def _carried(self, phi: Inst) -> list[Value]:
         return [arg for arg, source in zip(phi.args, phi.blocks, strict=True) if source in self._loop.blocks]
