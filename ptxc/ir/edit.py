@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from ptxc.ir import ops
 from ptxc.ir.analysis.cfg import block_order
@@ -51,8 +51,13 @@ def keep_blocks(function: Function, blocks: Sequence[Block]) -> None:
     for block in blocks:
         for phi in block.phis:
             if not kept.issuperset(phi.blocks):
-                phi.args = [arg for arg, source in zip(phi.args, phi.blocks, strict=True) if source in kept]
-                phi.blocks = tuple(filter(kept.__contains__, phi.blocks))
+                keep_incoming(phi, kept)
+
+
+def keep_incoming(phi: Inst, sources: Container[Block]) -> None:
+    """Drop what the phi takes from any other block."""
+    phi.args = [arg for arg, source in zip(phi.args, phi.blocks, strict=True) if source in sources]
+    phi.blocks = tuple(filter(sources.__contains__, phi.blocks))
 
 
 def clone_blocks(blocks: Sequence[Block]) -> list[Block]:

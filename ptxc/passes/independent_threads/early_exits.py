@@ -8,13 +8,13 @@ onto the side that exits. So such threads do all their remaining work first, and
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ptxc.ir import Block, Builder, Const, Function, Inst, ops
 from ptxc.ir.analysis.cfg import block_successors, reachable
 from ptxc.ir.analysis.flow import Flow
-from ptxc.ir.edit import clone_blocks, remove_unreachable
+from ptxc.ir.edit import clone_blocks, keep_incoming, remove_unreachable
 from ptxc.ir.types import integer
 from ptxc.passes.independent_threads.branch_conditions import is_same
 from ptxc.passes.independent_threads.flatten import MOST_INSTRUCTIONS, TooLarge
@@ -105,7 +105,7 @@ def finish_before_leaving(kernel: Function, exits: Iterable[EarlyExit]) -> None:
             for phi in successor.phis:
                 phi.blocks = tuple(meeting if source is branch else source for source in phi.blocks)
                 if successor in tails:
-                    _keep_sources(phi, set(phi.blocks) - {meeting})
+                    keep_incoming(phi, set(phi.blocks) - {meeting})
     remove_unreachable(kernel)
 
 
@@ -117,13 +117,8 @@ def _copy_tails(b: Builder, branch: Block, tails: list[Block], meeting: Block) -
     own = set(copies.values())
     for block, b.block in copies.items():
         for phi in b.block.phis:
-            _keep_sources(phi, own | {branch} if block in tails else own)
+            keep_incoming(phi, own | {branch} if block in tails else own)
         if block.insts[-1].op is ops.RETURN:
             b.block.insts.pop()
             b.jump(meeting)
     return copies
-
-
-def _keep_sources(phi: Inst, sources: Container[Block]) -> None:
-    phi.args = [arg for arg, source in zip(phi.args, phi.blocks, strict=True) if source in sources]
-    phi.blocks = tuple(filter(sources.__contains__, phi.blocks))
