@@ -14,6 +14,14 @@ FRONT_ENDS = ("auto", "builtin", "clang", "nvcc")
 STANDARDS = ("c++11", "c++14", "c++17", "c++20")
 
 
+class Program(NamedTuple):
+    """What the device pass of a whole program must have in common with its host pass."""
+
+    system_headers: tuple[str, ...] = ()  # the folders of the machine's C and C++ libraries; none for the bundled ones
+    flags: tuple[str, ...] = ()  # clang's, in force before any header is read
+    unit: str = ""  # tells this file's static kernels and variables from those of others that it is linked with
+
+
 class Options(NamedTuple):
     """Made by `checked_options`; `api.CompileOptions` explains each field. All of it keys the cache."""
 
@@ -33,6 +41,7 @@ class Options(NamedTuple):
     max_block: int | None = None
     block: tuple[int, int, int] | None = None
     device_memory_atomics: bool = False
+    program: Program | None = None  # set by ptxc-nvcc alone
 
 
 def checked_options(arch: str, given: Mapping[str, Any]) -> Options:

@@ -10,6 +10,7 @@ from ptxc.diagnostics.catalog import cuda, inputs
 from ptxc.errors import CompileError, UsageError, blame
 from ptxc.ir import Function, Module
 from ptxc.job import Job
+from ptxc.support.source_text import read_quietly
 from ptxc.symbols.demangle import parameter_types
 
 # clang would meet these again, only more slowly.
@@ -52,6 +53,15 @@ def translate(sources: Sequence[Source], job: Job, ptx_sources: Sequence[Source]
 
     job.log.append(f"front end: clang{reason}")
     return _through_ptx(clang.compile_to_ptx, messages.is_bundled, sources, ptx_sources, job)
+
+
+def link_compiled(units: Sequence[Source], job: Job) -> Module:
+    """One module from PTX that clang made earlier. Each unit has the name of the source that it came from."""
+    from ptxc.cuda.clang import messages
+
+    sources = [Source(unit.name, read_quietly) for unit in units]
+    texts = {id(source): unit.text for source, unit in zip(sources, units, strict=True)}
+    return _through_ptx(lambda source, _: texts[id(source)], messages.is_bundled, sources, (), job)
 
 
 def _builtin(source: Source, job: Job) -> Module:

@@ -53,9 +53,11 @@ def lowered(inputs: Inputs, job: Job) -> Module:
 
 
 def _front_end(inputs: Inputs, job: Job) -> Module:
-    if inputs.cuda:
+    if inputs.cuda or job.options.program:
         from ptxc.cuda import frontend as cuda
 
+        if not inputs.cuda:
+            return cuda.link_compiled(inputs.ptx, job)
         return cuda.translate(inputs.cuda, job, inputs.ptx)
     from ptxc.ptx import frontend as ptx
 

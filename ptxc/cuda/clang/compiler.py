@@ -9,9 +9,10 @@ import os
 import re
 from collections.abc import Sequence
 
-from ptxc.cuda import INCLUDE_PATH, holds_toolkit_headers
+from ptxc.cuda import INCLUDE_PATH, STUBS_FOLDER, holds_toolkit_headers
 from ptxc.cuda.clang.expansion_limits import ExpansionMonitor
 from ptxc.cuda.clang.included_files import IncludedFiles
+from ptxc.cuda.clang.library import machine_headers
 from ptxc.cuda.clang.messages import DamagedHeader, crash_error, out_of_memory, parse_messages, user_path
 from ptxc.cuda.clang.process import Input, execute, memory_limit
 from ptxc.diagnostics import Source
@@ -48,10 +49,12 @@ def run_clang(arguments: Sequence[str], source: Source, job: Job, preprocessed: 
     """
     action = next((word for word in arguments if word in ("-E", "-emit-llvm")), "-S")
     macros = [] if preprocessed else _user_arguments(job)
-    command = [*fixed_arguments(job.options), *macros, *(word for word in arguments if word != action)]
+    unit = [f"-cuid={job.options.program.unit}"] if job.options.program else []
+    command = [*fixed_arguments(job.options), *unit, *macros, *(word for word in arguments if word != action)]
     given = Input(preprocessed or line_directive(source.name) + source.text, source_folder(source))
     with processes.scratch_folder() as scratch:
-        output, included = os.path.join(scratch, "output"), IncludedFiles(given.folder, scratch)
+        output = os.path.join(scratch, "output")
+        included = IncludedFiles(given.folder, scratch, machine_headers(job.options))
         while True:
             reading = [*command, *included.copy_arguments]
             monitor = ExpansionMonitor(reading, given, source, job, compiles=action != "-E")
@@ -93,13 +96,15 @@ def ptx_from_llvm(llvm: str, arguments: Sequence[str], source: Source, job: Job)
 
 def fixed_arguments(options: Options) -> list[str]:
     """What every run has in common, whatever the source."""
+    program = options.program
     return [
         *_COMMON,
         f"-std={options.std.replace('c++', 'gnu++')}",
-        *(word for folder in INCLUDE_PATH for word in ("-isystem", folder)),
+        *(word for folder in INCLUDE_PATH if not program or folder != STUBS_FOLDER for word in ("-isystem", folder)),
         *("-D__PTXC__", "-D__CUDACC__", "-U__CUDA_ARCH__"),
         *(f"-D__CUDA_ARCH__={options.cuda_arch}", f"-D__CUDA_ARCH_LIST__={options.cuda_arch}"),
         *(["-D__PTXC_FAST_MATH__"] if options.fast_math else []),
+        *(["-D__PTXC_PROGRAM__", *program.flags] if program else []),
     ]
 
 

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from ptxc.cuda.clang import constant_shifts, long_double, packing, restrict, shared_initialisers, undefined_behaviour
 from ptxc.cuda.clang.compiler import LANGUAGE, PTX_VERSION, fixed_arguments, ptx_from_llvm, run_clang
+from ptxc.cuda.clang.library import library_arguments
 from ptxc.cuda.clang.messages import DamagedHeader
 from ptxc.cuda.clang.precompiled import PRELUDE, precompiled_prelude
 from ptxc.diagnostics import Source
@@ -17,10 +18,9 @@ from ptxc.errors import CompileError
 from ptxc.job import Job
 from ptxc.options import Options
 from ptxc.support.source_text import read_quietly
-from ptxc.support.toolchain import zig_folder
 
 _COMPLEX = ("-complex-range=improved",)  # in line: the default calls a run-time library
-_MANGLING = ("-fclang-abi-compat=17",)  # as nvcc: later releases add the types of a template's value parameters
+MANGLING = ("-fclang-abi-compat=17",)  # as nvcc: later releases add the types of a template's value parameters
 # What suits NVIDIA's machine and not AMD's is left to the second run of LLVM, which knows the real target.
 _OPTIMISER = (
     *("-O2", "-disable-llvm-verifier", "-discard-value-names", "-no-integrated-as"),
@@ -32,15 +32,6 @@ _LINE_TABLES = ("-debug-info-kind=line-directives-only", "-dwarf-version=2", "-f
 _FAST_MATH = (
     "-fdenormal-fp-math-f32=preserve-sign,preserve-sign",
     *("-mllvm", "-nvptx-prec-divf32=0", "-mllvm", "-nvptx-prec-sqrtf32=0"),
-)
-_SYSTEM_HEADERS = (
-    "libcxx/include",
-    "libcxxabi/include",
-    "include",
-    "libc/include/x86-linux-gnu",
-    "libc/include/generic-glibc",
-    "libc/include/x86-linux-any",
-    "libc/include/any-linux-any",
 )
 # By default each header of libc++ includes many others, which doubles the time that a usual program takes.
 _LEAN_LIBRARY = ("-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES",)
@@ -56,42 +47,18 @@ _UNROLL_BY_NAME = re.compile(
 )  # the name may be a macro's, now gone
 _ROUNDED = re.compile(r"(?P<asm>// begin inline asm.*?// end inline asm)|\t(?:add|sub|mul)\.rn\.", re.DOTALL)
 _MANGLED = re.compile(r"\b_Z[\w$]+")
-# The bundled libc++ has no `__config_site`: its build settings come as macros.
-_LIBRARY_SETTINGS = (
-    "__GLIBC_MINOR__=31",
-    "_LIBCPP_ABI_VERSION=1",
-    "_LIBCPP_ABI_NAMESPACE=__1",
-    "_LIBCPP_HAS_THREADS=1",
-    "_LIBCPP_HAS_MONOTONIC_CLOCK=1",
-    "_LIBCPP_HAS_TERMINAL=1",
-    "_LIBCPP_HAS_MUSL_LIBC=0",
-    "_LIBCPP_HAS_VENDOR_AVAILABILITY_ANNOTATIONS=0",
-    "_LIBCPP_HAS_FILESYSTEM=1",
-    "_LIBCPP_HAS_RANDOM_DEVICE=1",
-    "_LIBCPP_HAS_LOCALIZATION=1",
-    "_LIBCPP_HAS_UNICODE=1",
-    "_LIBCPP_HAS_WIDE_CHARACTERS=1",
-    "_LIBCPP_HAS_TIME_ZONE_DATABASE=1",
-    "_LIBCPP_DISABLE_VISIBILITY_ANNOTATIONS",
-    "_LIBCPP_PSTL_BACKEND_SERIAL",
-    "_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_NONE",
-    "_LIBCPP_ASSERTION_SEMANTIC_DEFAULT=_LIBCPP_ASSERTION_SEMANTIC_IGNORE",
-    # libstdc++, which nvcc's users have, still offers what C++17 removed.
-    "_LIBCPP_ENABLE_CXX17_REMOVED_AUTO_PTR",
-    "_LIBCPP_ENABLE_CXX17_REMOVED_BINDERS",
-    "_LIBCPP_ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE",
-    "_LIBCPP_ENABLE_CXX17_REMOVED_UNARY_BINARY_FUNCTION",
-)
 
 
 def compile_to_ptx(source: Source, job: Job) -> str:
+    if job.options.program:  # the host pass knows kernels by clang's names, and must see the same library
+        return _compile(source, job, ())
     return _with_true_linkage(_compile_with_library(source, job))
 
 
 def described_llvm(source: Source, job: Job) -> str:
     """LLVM's text before any optimisation, with the debugging information of types and variables."""
     further = ["-include", "assert.h", *_FULL_LIBRARY, *_UNOPTIMISED, "-debug-info-kind=limited"]
-    return _run(source, job, _arguments(job.options), further)
+    return run_with_prelude(source, job, _arguments(job.options), further)
 
 
 def _with_true_linkage(ptx: str) -> str:
@@ -156,7 +123,7 @@ def _parse(source: Source, job: Job, arguments: Sequence[str], library: Sequence
     """Few sources need an edit, so the others are spared the preprocessor's own run."""
     includes = ["-include", "assert.h", *library]  # assert.h is read again, in case -D has set NDEBUG
     try:
-        llvm = _run(source, job, arguments, [*includes, *_UNOPTIMISED, *constant_shifts.FLAGS])
+        llvm = run_with_prelude(source, job, arguments, [*includes, *_UNOPTIMISED, *constant_shifts.FLAGS])
     except CompileError as error:
         has_shifts = constant_shifts.are_reported(error)
         if not (edited := _edited(source, job, arguments, includes, has_shifts=has_shifts)):
@@ -184,7 +151,7 @@ def _edited(
     return edited if edited != plain else None
 
 
-def _run(source: Source, job: Job, arguments: Sequence[str], further: Sequence[str]) -> str:
+def run_with_prelude(source: Source, job: Job, arguments: Sequence[str], further: Sequence[str]) -> str:
     if header := precompiled_prelude([*fixed_arguments(job.options), *arguments], job):
         try:
             return run_clang([*arguments, "-include-pch", header, *further], source, job)
@@ -195,10 +162,8 @@ def _run(source: Source, job: Job, arguments: Sequence[str], further: Sequence[s
 
 
 def _arguments(options: Options) -> list[str]:
-    arguments = [*LANGUAGE, *undefined_behaviour.FLAGS, *_COMPLEX, *_MANGLING, *_code_arguments(options)]
-    for folder in _SYSTEM_HEADERS:
-        arguments += ["-isystem", os.path.join(zig_folder(), "lib", *folder.split("/"))]
-    return arguments + [f"-D{setting}" for setting in _LIBRARY_SETTINGS]
+    language = [*LANGUAGE, *undefined_behaviour.FLAGS, *_COMPLEX, *MANGLING]
+    return [*language, *_code_arguments(options), *library_arguments(options)]
 
 
 def _code_arguments(options: Options) -> list[str]:

@@ -19,8 +19,9 @@ _NOT_PLAIN = re.compile(rb"[\0\x1a]|\r(?!\n)")  # UTF-16 and UTF-32 always have 
 
 
 class IncludedFiles:
-    def __init__(self, folder: str | None, scratch: str) -> None:
+    def __init__(self, folder: str | None, scratch: str, system_headers: Iterable[str] = ()) -> None:
         """`folder` is where clang runs."""
+        self._libraries = (*HEADER_FOLDERS, zig_folder(), *system_headers)
         self.paths: list[str] = []  # as clang spelled them, links and all, but from the current folder
         self._folder, self._scratch = folder or "", scratch
         self._rule, self._entered, self._overlay = (os.path.join(scratch, name) for name in ("rule", "entered", "vfs"))
@@ -53,7 +54,7 @@ class IncludedFiles:
         return len(self._copies) > known
 
     def _users(self, names: Iterable[str]) -> list[str]:
-        ours = tuple(os.path.join(folder, "") for folder in (*HEADER_FOLDERS, zig_folder()))
+        ours = tuple(os.path.join(folder, "") for folder in self._libraries)
         paths = (os.path.join(self._folder, re.sub(r"^(?:\./)+", "", name)) for name in names if name != "<stdin>")
         return [path for path in dict.fromkeys(paths) if not os.path.normpath(path).startswith(ours)]
 

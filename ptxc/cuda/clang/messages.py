@@ -74,7 +74,10 @@ def user_path(name: str, source: Source) -> str:
 
 
 def is_bundled(path: str) -> bool:
-    return os.path.normpath(path).startswith((INCLUDE_FOLDER, zig_folder(), "<built-in>", "<scratch space>"))
+    """The machine's own C++ library, which whole programs use, counts too."""
+    return "/include/c++/" in path or os.path.normpath(path).startswith(
+        (INCLUDE_FOLDER, zig_folder(), "<built-in>", "<scratch space>")
+    )
 
 
 def parse_messages(printed: str, source: Source) -> list[Diagnostic]:

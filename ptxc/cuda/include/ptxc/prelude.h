@@ -20,12 +20,22 @@
 #include <type_traits>
 #include <utility>
 
+#ifdef _LIBCPP_VERSION
 #include <__algorithm/max.h>
 #include <__algorithm/min.h>
+#else
+#include <bits/stl_algobase.h>
+#endif
+
+#if defined(__PTXC_PROGRAM__) && defined(_LIBCPP_VERSION)
+#include "host/standard_library.h"
+#endif
 
 #include "host/math.h"
 #include "host/runtime.h"
 
+#ifdef __CUDA_ARCH__
 // LLVM would compute these as x - trunc(x / y) * y, which is wrong once the quotient is large.
 #define __builtin_fmodf(x, y) ::fmodf(x, y)
 #define __builtin_fmod(x, y) ::fmod((double)(x), (double)(y))
+#endif

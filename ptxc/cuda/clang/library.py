@@ -1,0 +1,55 @@
+"""The C and C++ libraries whose headers clang reads: the bundled ones, or for a whole program the machine's."""
+
+from __future__ import annotations
+
+import os
+
+from ptxc.options import Options
+from ptxc.support.toolchain import zig_folder
+
+_BUNDLED_HEADERS = (
+    "libcxx/include",
+    "libcxxabi/include",
+    "include",
+    "libc/include/x86-linux-gnu",
+    "libc/include/generic-glibc",
+    "libc/include/x86-linux-any",
+    "libc/include/any-linux-any",
+)
+# The bundled libc++ has no `__config_site`: its build settings come as macros.
+_LIBRARY_SETTINGS = (
+    "__GLIBC_MINOR__=31",
+    "_LIBCPP_ABI_VERSION=1",
+    "_LIBCPP_ABI_NAMESPACE=__1",
+    "_LIBCPP_HAS_THREADS=1",
+    "_LIBCPP_HAS_MONOTONIC_CLOCK=1",
+    "_LIBCPP_HAS_TERMINAL=1",
+    "_LIBCPP_HAS_MUSL_LIBC=0",
+    "_LIBCPP_HAS_VENDOR_AVAILABILITY_ANNOTATIONS=0",
+    "_LIBCPP_HAS_FILESYSTEM=1",
+    "_LIBCPP_HAS_RANDOM_DEVICE=1",
+    "_LIBCPP_HAS_LOCALIZATION=1",
+    "_LIBCPP_HAS_UNICODE=1",
+    "_LIBCPP_HAS_WIDE_CHARACTERS=1",
+    "_LIBCPP_HAS_TIME_ZONE_DATABASE=1",
+    "_LIBCPP_DISABLE_VISIBILITY_ANNOTATIONS",
+    "_LIBCPP_PSTL_BACKEND_SERIAL",
+    "_LIBCPP_HARDENING_MODE=_LIBCPP_HARDENING_MODE_NONE",
+    "_LIBCPP_ASSERTION_SEMANTIC_DEFAULT=_LIBCPP_ASSERTION_SEMANTIC_IGNORE",
+    # libstdc++, which nvcc's users have, still offers what C++17 removed.
+    "_LIBCPP_ENABLE_CXX17_REMOVED_AUTO_PTR",
+    "_LIBCPP_ENABLE_CXX17_REMOVED_BINDERS",
+    "_LIBCPP_ENABLE_CXX17_REMOVED_RANDOM_SHUFFLE",
+    "_LIBCPP_ENABLE_CXX17_REMOVED_UNARY_BINARY_FUNCTION",
+)
+
+
+def library_arguments(options: Options) -> list[str]:
+    if folders := machine_headers(options):
+        return [word for folder in folders for word in ("-isystem", folder)]
+    bundled = (os.path.join(zig_folder(), "lib", *folder.split("/")) for folder in _BUNDLED_HEADERS)
+    return [*(word for folder in bundled for word in ("-isystem", folder)), *(f"-D{one}" for one in _LIBRARY_SETTINGS)]
+
+
+def machine_headers(options: Options) -> tuple[str, ...]:
+    return options.program.system_headers if options.program else ()
