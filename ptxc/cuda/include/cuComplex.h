@@ -2,6 +2,11 @@
 #pragma once
 
 #include "ptxc/macros.h"
+#include "vector_types.h"
+
+#ifndef __CUDACC__
+#include <math.h>
+#endif
 
 typedef float2 cuFloatComplex;
 typedef float2 cuComplex;

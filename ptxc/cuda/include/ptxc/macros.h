@@ -2,10 +2,12 @@
 #pragma once
 
 // The language level that these headers offer. Programs test these to choose between old and new intrinsics.
+#ifdef __CUDACC__
 #define __NVCC__ 1
 #define __CUDACC_VER_MAJOR__ 12
 #define __CUDACC_VER_MINOR__ 8
 #define __CUDACC_VER_BUILD__ 0
+#endif
 #define CUDA_VERSION 12080
 #define CUDART_VERSION 12080
 
@@ -16,6 +18,29 @@
 #define __PTXC_HD static __device__ __forceinline__
 #define __PTXC_OUTLINED static __device__ __noinline__
 #define __PTXC_AMD extern "C" __device__
+
+#elif !defined(__CUDACC__)
+
+// A C or C++ compiler sees only the host's side. Portable sources may have defined the keywords already.
+#pragma GCC system_header
+#define __host__
+#define __device__
+#define __global__
+#define __shared__
+#define __constant__
+#define __managed__
+#define __grid_constant__
+#define __launch_bounds__(...)
+#define __forceinline__ __inline__ __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __builtin_align__(bytes) __align__(bytes)
+#define __device_builtin__
+#define CUDARTAPI
+#define CUDART_CB
+#define CUDAAPI
+
+#define __PTXC_HD_METHOD inline
+#define __PTXC_HD static __inline__
 
 #else
 

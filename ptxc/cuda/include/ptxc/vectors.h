@@ -1,8 +1,17 @@
 // The vector types and their `make_` functions. Sizes and alignments are those of the CUDA programming guide.
 #pragma once
 
+#include "macros.h"
+
+#ifdef __cplusplus
+#define __PTXC_C_TYPEDEF(name)
+#else
+#define __PTXC_C_TYPEDEF(name) typedef struct name name;
+#endif
+
 #define __PTXC_VECTOR4(name, Element, alignment) \
     struct __align__(alignment) name { Element x, y, z, w; }; \
+    __PTXC_C_TYPEDEF(name) \
     __PTXC_HD name make_##name(Element x, Element y, Element z, Element w) { \
         name vector = {x, y, z, w}; \
         return vector; \
@@ -12,6 +21,7 @@
     struct name##1 { Element x; }; \
     struct __align__(alignment2) name##2 { Element x, y; }; \
     struct name##3 { Element x, y, z; }; \
+    __PTXC_C_TYPEDEF(name##1) __PTXC_C_TYPEDEF(name##2) __PTXC_C_TYPEDEF(name##3) \
     __PTXC_HD name##1 make_##name##1(Element x) { \
         name##1 vector = {x}; \
         return vector; \
@@ -47,6 +57,8 @@ __PTXC_WIDE_VECTORS(double, double)
 struct dim3 {
 #ifdef __PTXC_BUILTIN__
     unsigned x = 1, y = 1, z = 1;
+#elif !defined(__cplusplus)
+    unsigned x, y, z;
 #else
     unsigned x, y, z;
     __PTXC_HD_METHOD constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
@@ -54,3 +66,4 @@ struct dim3 {
     __PTXC_HD_METHOD constexpr operator uint3() const { return uint3{x, y, z}; }
 #endif
 };
+__PTXC_C_TYPEDEF(dim3)
