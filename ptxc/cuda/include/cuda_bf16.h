@@ -9,6 +9,7 @@
 #define __PTXC_RAW __nv_bfloat16_raw
 #define __PTXC_RAW2 __nv_bfloat162_raw
 #define __PTXC_TYPE ".bf16"
+#define __PTXC_FRACTION_BITS 7
 #define __PTXC_ONE 0x3f80
 #define __PTXC_NAMED(before, after) before##bfloat16##after
 
@@ -23,6 +24,8 @@
 #endif
 
 #include "ptxc/half.h"
+
+#ifdef __cplusplus
 
 typedef __nv_bfloat16 nv_bfloat16;
 typedef __nv_bfloat162 nv_bfloat162;
@@ -44,3 +47,5 @@ __PTXC_HD_METHOD __nv_bfloat16::__nv_bfloat16(const __half &other) : __x(__float
 #define CUDART_MAX_NORMAL_BF16 __ushort_as_bfloat16(0x7f7f)
 #define CUDART_INF_BF16 __ushort_as_bfloat16(0x7f80)
 #define CUDART_NAN_BF16 __ushort_as_bfloat16(0x7fff)
+
+#endif

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ptxc/macros.h"
+#include "vector_types.h"
 
 #define __PTXC_SMALL __half
 #define __PTXC_SMALL2 __half2
@@ -9,6 +10,7 @@
 #define __PTXC_RAW __half_raw
 #define __PTXC_RAW2 __half2_raw
 #define __PTXC_TYPE ".f16"
+#define __PTXC_FRACTION_BITS 10
 #define __PTXC_ONE 0x3c00
 #define __PTXC_NAMED(before, after) before##half##after
 
@@ -23,6 +25,8 @@
 #endif
 
 #include "ptxc/half.h"
+
+#ifdef __cplusplus
 
 typedef __half half;
 typedef __half2 half2;
@@ -41,3 +45,5 @@ __PTXC_HD __half2 __half2half2(__half x) { return __halves2half2(x, x); }
 #define CUDART_MAX_NORMAL_FP16 __ushort_as_half(0x7bff)
 #define CUDART_INF_FP16 __ushort_as_half(0x7c00)
 #define CUDART_NAN_FP16 __ushort_as_half(0x7fff)
+
+#endif

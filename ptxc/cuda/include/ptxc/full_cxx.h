@@ -3,7 +3,7 @@
 
 #ifdef __PTXC_BUILTIN__
 #error "this header is beyond the built-in subset of C++: use `--frontend clang` or `auto`"
-#else
+#elif defined(__CUDACC__)
 
 // Shuffles a value of any type, a word at a time. `shuffle` maps this thread's word to the one that it receives.
 template <class Value, class Shuffle> __PTXC_INLINE Value __ptxc_shuffle_words(Value value, Shuffle shuffle) {

@@ -1,49 +1,40 @@
-// Part of half.h: arithmetic, comparisons, math functions and operators.
+// Part of half.h: arithmetic, comparisons and operators.
 
 // Each defines a function of scalars and its twin for pairs.
-#define __PTXC_HALF_UNARY(name, pair_name, instruction) \
-    __PTXC_HD __PTXC_SMALL name(__PTXC_SMALL x) { \
+#define __PTXC_HALF_UNARY(operation) \
+    __PTXC_HD __PTXC_SMALL __h##operation(__PTXC_SMALL x) { \
         unsigned short bits; \
-        asm(instruction __PTXC_TYPE " %0, %1;" : "=h"(bits) : "h"(x.__x)); \
+        __PTXC_BY_SIDE(asm(#operation __PTXC_TYPE " %0, %1;" : "=h"(bits) : "h"(x.__x)), \
+                       bits = __PTXC_HOST_ROUND(__ptxc_host_##operation(__PTXC_TO_FLOAT(x)), rn)); \
         return __PTXC_FROM_BITS(bits); \
     } \
-    __PTXC_HD __PTXC_SMALL2 pair_name(__PTXC_SMALL2 x) { \
+    __PTXC_HD __PTXC_SMALL2 __h##operation##2(__PTXC_SMALL2 x) { \
         unsigned word; \
-        asm(instruction __PTXC_TYPE "x2 %0, %1;" : "=r"(word) : "r"(__ptxc_word(x))); \
+        __PTXC_BY_SIDE(asm(#operation __PTXC_TYPE "x2 %0, %1;" : "=r"(word) : "r"(__ptxc_word(x))), \
+                       word = __ptxc_word(__PTXC_PAIR(__h##operation(x.x), __h##operation(x.y)))); \
         return __PTXC_FROM_WORD(word); \
     }
-#define __PTXC_HALF_BINARY(name, suffix, instruction) \
+#define __PTXC_HALF_BINARY(name, suffix, instruction, on_host) \
     __PTXC_HD __PTXC_SMALL name##suffix(__PTXC_SMALL x, __PTXC_SMALL y) { \
         unsigned short bits; \
-        asm(instruction __PTXC_TYPE " %0, %1, %2;" : "=h"(bits) : "h"(x.__x), "h"(y.__x)); \
+        __PTXC_BY_SIDE(asm(instruction __PTXC_TYPE " %0, %1, %2;" : "=h"(bits) : "h"(x.__x), "h"(y.__x)), \
+                       bits = __PTXC_HOST_ROUND(on_host(__PTXC_TO_FLOAT(x), __PTXC_TO_FLOAT(y)), rn)); \
         return __PTXC_FROM_BITS(bits); \
     } \
     __PTXC_HD __PTXC_SMALL2 name##2##suffix(__PTXC_SMALL2 x, __PTXC_SMALL2 y) { \
         unsigned word; \
-        asm(instruction __PTXC_TYPE "x2 %0, %1, %2;" : "=r"(word) : "r"(__ptxc_word(x)), "r"(__ptxc_word(y))); \
-        return __PTXC_FROM_WORD(word); \
-    }
-#define __PTXC_HALF_FMA(suffix, instruction) \
-    __PTXC_HD __PTXC_SMALL __hfma##suffix(__PTXC_SMALL x, __PTXC_SMALL y, __PTXC_SMALL z) { \
-        unsigned short bits; \
-        asm(instruction __PTXC_TYPE " %0, %1, %2, %3;" : "=h"(bits) : "h"(x.__x), "h"(y.__x), "h"(z.__x)); \
-        return __PTXC_FROM_BITS(bits); \
-    } \
-    __PTXC_HD __PTXC_SMALL2 __hfma2##suffix(__PTXC_SMALL2 x, __PTXC_SMALL2 y, __PTXC_SMALL2 z) { \
-        unsigned word; \
-        asm(instruction __PTXC_TYPE "x2 %0, %1, %2, %3;" \
-            : "=r"(word) : "r"(__ptxc_word(x)), "r"(__ptxc_word(y)), "r"(__ptxc_word(z))); \
+        __PTXC_BY_SIDE( \
+            asm(instruction __PTXC_TYPE "x2 %0, %1, %2;" : "=r"(word) : "r"(__ptxc_word(x)), "r"(__ptxc_word(y))), \
+            word = __ptxc_word(__PTXC_PAIR(name##suffix(x.x, y.x), name##suffix(x.y, y.y)))); \
         return __PTXC_FROM_WORD(word); \
     }
 
-__PTXC_HALF_UNARY(__hneg, __hneg2, "neg")
-__PTXC_HALF_UNARY(__habs, __habs2, "abs")
-__PTXC_HALF_BINARY(__hmin, , "min")
-__PTXC_HALF_BINARY(__hmax, , "max")
-__PTXC_HALF_BINARY(__hmin, _nan, "min.NaN")
-__PTXC_HALF_BINARY(__hmax, _nan, "max.NaN")
-__PTXC_HALF_FMA(, "fma.rn")
-__PTXC_HALF_FMA(_relu, "fma.rn.relu")
+__PTXC_HALF_UNARY(neg)
+__PTXC_HALF_UNARY(abs)
+__PTXC_HALF_BINARY(__hmin, , "min", __ptxc_host_min)
+__PTXC_HALF_BINARY(__hmax, , "max", __ptxc_host_max)
+__PTXC_HALF_BINARY(__hmin, _nan, "min.NaN", __ptxc_host_min_nan)
+__PTXC_HALF_BINARY(__hmax, _nan, "max.NaN", __ptxc_host_max_nan)
 
 // PTX has no `.sat` for bfloat16. Clamping after rounding gives the same, since 0 and 1 are exact.
 __PTXC_HD __PTXC_SMALL __ptxc_saturate(__PTXC_SMALL x) {
@@ -54,39 +45,31 @@ __PTXC_HD __PTXC_SMALL2 __ptxc_saturate(__PTXC_SMALL2 x) {
 }
 
 // The `_rn` forms are never fused into a multiply-add.
-#define __PTXC_HALF_ARITHMETIC(name, instruction) \
-    __PTXC_HALF_BINARY(name, , instruction) \
-    __PTXC_HALF_BINARY(name, _rn, instruction ".rn") \
+#define __PTXC_HALF_ARITHMETIC(name, operation) \
+    __PTXC_HALF_BINARY(name, , #operation, __ptxc_host_##operation) \
+    __PTXC_HALF_BINARY(name, _rn, #operation ".rn", __ptxc_host_##operation) \
     __PTXC_HD __PTXC_SMALL name##_sat(__PTXC_SMALL x, __PTXC_SMALL y) { return __ptxc_saturate(name(x, y)); } \
     __PTXC_HD __PTXC_SMALL2 name##2_sat(__PTXC_SMALL2 x, __PTXC_SMALL2 y) { return __ptxc_saturate(name##2(x, y)); }
 
-__PTXC_HALF_ARITHMETIC(__hadd, "add")
-__PTXC_HALF_ARITHMETIC(__hsub, "sub")
-__PTXC_HALF_ARITHMETIC(__hmul, "mul")
-
-__PTXC_HD __PTXC_SMALL __hfma_sat(__PTXC_SMALL x, __PTXC_SMALL y, __PTXC_SMALL z) { return __ptxc_saturate(__hfma(x, y, z)); }
-__PTXC_HD __PTXC_SMALL2 __hfma2_sat(__PTXC_SMALL2 x, __PTXC_SMALL2 y, __PTXC_SMALL2 z) {
-    return __ptxc_saturate(__hfma2(x, y, z));
-}
+__PTXC_HALF_ARITHMETIC(__hadd, add)
+__PTXC_HALF_ARITHMETIC(__hsub, sub)
+__PTXC_HALF_ARITHMETIC(__hmul, mul)
 
 // A float has more than twice the precision, so rounding twice is harmless.
 __PTXC_HD __PTXC_SMALL __hdiv(__PTXC_SMALL x, __PTXC_SMALL y) {
     float quotient;
-    asm("div.rn.f32 %0, %1, %2;" : "=f"(quotient) : "f"(__PTXC_TO_FLOAT(x)), "f"(__PTXC_TO_FLOAT(y)));
+    __PTXC_BY_SIDE(asm("div.rn.f32 %0, %1, %2;" : "=f"(quotient) : "f"(__PTXC_TO_FLOAT(x)), "f"(__PTXC_TO_FLOAT(y))),
+                   quotient = __PTXC_TO_FLOAT(x) / __PTXC_TO_FLOAT(y));
     return __PTXC_FROM_FLOAT(quotient);
 }
 __PTXC_HD __PTXC_SMALL2 __h2div(__PTXC_SMALL2 x, __PTXC_SMALL2 y) { return __PTXC_PAIR(__hdiv(x.x, y.x), __hdiv(x.y, y.y)); }
 
-// x * y + z, with each pair a complex number.
-__PTXC_HD __PTXC_SMALL2 __hcmadd(__PTXC_SMALL2 x, __PTXC_SMALL2 y, __PTXC_SMALL2 z) {
-    return __PTXC_PAIR(__hfma(__hneg(x.y), y.y, __hfma(x.x, y.x, z.x)), __hfma(x.y, y.x, __hfma(x.x, y.y, z.y)));
-}
-
 #define __PTXC_HALF_COMPARISON(relation) \
     __PTXC_HD bool __h##relation(__PTXC_SMALL x, __PTXC_SMALL y) { \
         unsigned holds; \
-        asm("{ .reg .pred truth; setp." #relation __PTXC_TYPE " truth, %1, %2; selp.u32 %0, 1, 0, truth; }" \
-            : "=r"(holds) : "h"(x.__x), "h"(y.__x)); \
+        __PTXC_BY_SIDE(asm("{ .reg .pred truth; setp." #relation __PTXC_TYPE " truth, %1, %2; selp.u32 %0, 1, 0, truth; }" \
+                           : "=r"(holds) : "h"(x.__x), "h"(y.__x)), \
+                       holds = __ptxc_host_##relation(__PTXC_TO_FLOAT(x), __PTXC_TO_FLOAT(y))); \
         return holds != 0; \
     } \
     __PTXC_HD bool __hb##relation##2(__PTXC_SMALL2 x, __PTXC_SMALL2 y) { \
@@ -105,29 +88,7 @@ __PTXC_HALF_COMPARISON(gt) __PTXC_HALF_COMPARISON(gtu) __PTXC_HALF_COMPARISON(ge
 
 __PTXC_HD bool __hisnan(__PTXC_SMALL x) { return __hneu(x, x); }
 __PTXC_HD __PTXC_SMALL2 __hisnan2(__PTXC_SMALL2 x) { return __hneu2(x, x); }
-__PTXC_HD int __hisinf(__PTXC_SMALL x) { return !isinf(__PTXC_TO_FLOAT(x)) ? 0 : x.__x >> 15 ? -1 : 1; }
-
-#define __PTXC_HALF_MATH(name, in_float) \
-    __PTXC_HD __PTXC_SMALL h##name(__PTXC_SMALL x) { return __PTXC_FROM_FLOAT(in_float(__PTXC_TO_FLOAT(x))); } \
-    __PTXC_HD __PTXC_SMALL2 h2##name(__PTXC_SMALL2 x) { return __PTXC_PAIR(h##name(x.x), h##name(x.y)); }
-
-__PTXC_HALF_MATH(ceil, ceilf)
-__PTXC_HALF_MATH(floor, floorf)
-__PTXC_HALF_MATH(rint, rintf)
-__PTXC_HALF_MATH(trunc, truncf)
-__PTXC_HALF_MATH(rcp, __frcp_rn)
-__PTXC_HALF_MATH(sqrt, sqrtf)
-__PTXC_HALF_MATH(rsqrt, rsqrtf)
-__PTXC_HALF_MATH(exp, expf)
-__PTXC_HALF_MATH(exp2, exp2f)
-__PTXC_HALF_MATH(exp10, exp10f)
-__PTXC_HALF_MATH(log, logf)
-__PTXC_HALF_MATH(log2, log2f)
-__PTXC_HALF_MATH(log10, log10f)
-__PTXC_HALF_MATH(sin, sinf)
-__PTXC_HALF_MATH(cos, cosf)
-__PTXC_HALF_MATH(tanh, tanhf)
-__PTXC_HALF_MATH(tanh_approx, tanhf)
+__PTXC_HD int __hisinf(__PTXC_SMALL x) { return (x.__x & 0x7fff) != 0x8000 - (1 << __PTXC_FRACTION_BITS) ? 0 : x.__x >> 15 ? -1 : 1; }
 
 #define __PTXC_HALF_OPERATOR(Half, symbol, function) \
     __PTXC_HD Half operator symbol(const Half &x, const Half &y) { return function(x, y); } \
@@ -140,7 +101,7 @@ __PTXC_HALF_MATH(tanh_approx, tanhf)
         x = function(x, one); \
         return x; \
     } \
-    __PTXC_HD Half operator symbol(Half &x, int postfix) { \
+    __PTXC_HD Half operator symbol(Half &x, int) { \
         Half old = x; \
         x = function(x, one); \
         return old; \

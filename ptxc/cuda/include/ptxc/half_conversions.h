@@ -1,33 +1,38 @@
 // Part of half.h: conversions to and from the other types, and moves within a pair.
 
-#define __PTXC_NARROW(name, instruction, From, in) \
+#define __PTXC_NARROW(name, rounding, type, From, in) \
     __PTXC_HD __PTXC_SMALL name(From x) { \
         unsigned short bits; \
-        asm(instruction " %0, %1;" : "=h"(bits) : in(x)); \
+        __PTXC_BY_SIDE(asm("cvt." #rounding __PTXC_TYPE type " %0, %1;" : "=h"(bits) : in(x)), \
+                       bits = __PTXC_HOST_ROUND(x, rounding)); \
         return __PTXC_FROM_BITS(bits); \
     }
-#define __PTXC_WIDEN(name, instruction, To, out) \
-    __PTXC_HD To name(__PTXC_SMALL x) { \
-        To result; \
-        asm(instruction " %0, %1;" : out(result) : "h"(x.__x)); \
+#define __PTXC_INTEGER_ROUNDING(suffix, rounding, name, type, Integer, out, in) \
+    __PTXC_NARROW(__PTXC_NAMED(__##name##2, suffix), rounding, type, Integer, in) \
+    __PTXC_HD Integer __PTXC_NAMED(__, 2##name##suffix)(__PTXC_SMALL x) { \
+        Integer result; \
+        __PTXC_BY_SIDE(asm("cvt." #rounding "i" type __PTXC_TYPE " %0, %1;" : out(result) : "h"(x.__x)), \
+                       result = __ptxc_saturated<Integer>(__ptxc_host_integral(__PTXC_TO_FLOAT(x), __ptxc_##rounding))); \
         return result; \
     }
-#define __PTXC_INTEGER_ROUNDING(suffix, rounding, name, type, Integer, out, in) \
-    __PTXC_NARROW(__PTXC_NAMED(__##name##2, suffix), "cvt" rounding __PTXC_TYPE type, Integer, in) \
-    __PTXC_WIDEN(__PTXC_NAMED(__, 2##name##suffix), "cvt" rounding "i" type __PTXC_TYPE, Integer, out)
 #define __PTXC_INTEGER_CONVERSIONS(name, type, Integer, out, in) \
-    __PTXC_INTEGER_ROUNDING(_rn, ".rn", name, type, Integer, out, in) \
-    __PTXC_INTEGER_ROUNDING(_rz, ".rz", name, type, Integer, out, in) \
-    __PTXC_INTEGER_ROUNDING(_ru, ".rp", name, type, Integer, out, in) \
-    __PTXC_INTEGER_ROUNDING(_rd, ".rm", name, type, Integer, out, in)
+    __PTXC_INTEGER_ROUNDING(_rn, rn, name, type, Integer, out, in) \
+    __PTXC_INTEGER_ROUNDING(_rz, rz, name, type, Integer, out, in) \
+    __PTXC_INTEGER_ROUNDING(_ru, rp, name, type, Integer, out, in) \
+    __PTXC_INTEGER_ROUNDING(_rd, rm, name, type, Integer, out, in)
 
-__PTXC_WIDEN(__PTXC_TO_FLOAT, "cvt.f32" __PTXC_TYPE, float, "=f")
-__PTXC_NARROW(__PTXC_NAMED(__float2, ), "cvt.rn" __PTXC_TYPE ".f32", float, "f")
-__PTXC_NARROW(__PTXC_NAMED(__float2, _rn), "cvt.rn" __PTXC_TYPE ".f32", float, "f")
-__PTXC_NARROW(__PTXC_NAMED(__float2, _rz), "cvt.rz" __PTXC_TYPE ".f32", float, "f")
-__PTXC_NARROW(__PTXC_NAMED(__float2, _ru), "cvt.rp" __PTXC_TYPE ".f32", float, "f")
-__PTXC_NARROW(__PTXC_NAMED(__float2, _rd), "cvt.rm" __PTXC_TYPE ".f32", float, "f")
-__PTXC_NARROW(__PTXC_NAMED(__double2, ), "cvt.rn" __PTXC_TYPE ".f64", double, "d")
+__PTXC_HD float __PTXC_TO_FLOAT(__PTXC_SMALL x) {
+    float result;
+    __PTXC_BY_SIDE(asm("cvt.f32" __PTXC_TYPE " %0, %1;" : "=f"(result) : "h"(x.__x)),
+                   result = __ptxc_decode16(x.__x, __PTXC_FRACTION_BITS));
+    return result;
+}
+__PTXC_NARROW(__PTXC_NAMED(__float2, ), rn, ".f32", float, "f")
+__PTXC_NARROW(__PTXC_NAMED(__float2, _rn), rn, ".f32", float, "f")
+__PTXC_NARROW(__PTXC_NAMED(__float2, _rz), rz, ".f32", float, "f")
+__PTXC_NARROW(__PTXC_NAMED(__float2, _ru), rp, ".f32", float, "f")
+__PTXC_NARROW(__PTXC_NAMED(__float2, _rd), rm, ".f32", float, "f")
+__PTXC_NARROW(__PTXC_NAMED(__double2, ), rn, ".f64", double, "d")
 __PTXC_INTEGER_CONVERSIONS(short, ".s16", short, "=h", "h")
 __PTXC_INTEGER_CONVERSIONS(ushort, ".u16", unsigned short, "=h", "h")
 __PTXC_INTEGER_CONVERSIONS(int, ".s32", int, "=r", "r")
@@ -36,10 +41,12 @@ __PTXC_INTEGER_CONVERSIONS(ll, ".s64", long long, "=l", "l")
 __PTXC_INTEGER_CONVERSIONS(ull, ".u64", unsigned long long, "=l", "l")
 
 __PTXC_HD signed char __PTXC_NAMED(__, 2char_rz)(__PTXC_SMALL x) {
-    return (signed char)min(max(__PTXC_NAMED(__, 2int_rz)(x), -128), 127);
+    int whole = __PTXC_NAMED(__, 2int_rz)(x);
+    return (signed char)(whole < -128 ? -128 : whole > 127 ? 127 : whole);
 }
 __PTXC_HD unsigned char __PTXC_NAMED(__, 2uchar_rz)(__PTXC_SMALL x) {
-    return (unsigned char)min(__PTXC_NAMED(__, 2uint_rz)(x), 255u);
+    unsigned whole = __PTXC_NAMED(__, 2uint_rz)(x);
+    return (unsigned char)(whole > 255 ? 255 : whole);
 }
 
 __PTXC_HD __PTXC_SMALL2 __PTXC_NAMED(make_, 2)(__PTXC_SMALL low, __PTXC_SMALL high) { return __PTXC_PAIR(low, high); }

@@ -76,6 +76,13 @@
 
 #define __PTXC_MATH __PTXC_INLINE
 
+// For the body of an `HD` function whose two sides differ.
+#ifdef __CUDA_ARCH__
+#define __PTXC_BY_SIDE(on_device, on_host) on_device
+#else
+#define __PTXC_BY_SIDE(on_device, on_host) on_host
+#endif
+
 #ifdef __PTXC_FAST_MATH__
 #define __PTXC_FTZ ".ftz"
 #else

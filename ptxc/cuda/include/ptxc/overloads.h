@@ -6,10 +6,10 @@ __PTXC_INLINE float abs(float x) { return fabsf(x); }
 __PTXC_INLINE double abs(double x) { return fabs(x); }
 
 #define __PTXC_FLOAT_EXTREME(name) \
-    __PTXC_HD float name(float x, float y) { return f##name##f(x, y); } \
-    __PTXC_HD double name(double x, double y) { return f##name(x, y); } \
-    __PTXC_HD double name(float x, double y) { return f##name((double)x, y); } \
-    __PTXC_HD double name(double x, float y) { return f##name(x, (double)y); }
+    __PTXC_HD float name(float x, float y) { return __PTXC_BY_SIDE(f##name##f, __builtin_f##name##f)(x, y); } \
+    __PTXC_HD double name(double x, double y) { return __PTXC_BY_SIDE(f##name, __builtin_f##name)(x, y); } \
+    __PTXC_HD double name(float x, double y) { return name((double)x, y); } \
+    __PTXC_HD double name(double x, float y) { return name(x, (double)y); }
 
 __PTXC_FLOAT_EXTREME(min)
 __PTXC_FLOAT_EXTREME(max)
