@@ -26,7 +26,7 @@ LAYERS = (
     "cuda amdgpu",
     "driver",
     "runtime",
-    "api raw_kernel reports",
+    "api raw_kernel reports native",
     "conformance porting",
     "cli",
     "__init__ __main__",

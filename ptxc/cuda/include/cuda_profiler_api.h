@@ -1,2 +1,6 @@
-// Empty: what this header stands for is declared before any source is read, as it is with nvcc.
+// The calls that start and stop a profiler. CUDA source has them without this header.
 #pragma once
+
+#ifndef __CUDACC__
+#include "ptxc/host/runtime_api.h"
+#endif

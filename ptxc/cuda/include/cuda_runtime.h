@@ -1,2 +1,6 @@
-// The CUDA runtime. As with nvcc, all of it is declared before any source is read: see ptxc/prelude.h.
+// The runtime's calls, with their C++ overloads. CUDA source has them without this header.
 #pragma once
+
+#ifndef __CUDACC__
+#include "ptxc/host/runtime.h"
+#endif
