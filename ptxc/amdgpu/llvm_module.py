@@ -10,6 +10,7 @@ from ptxc.amdgpu.llvm_body import BodyWriter
 from ptxc.amdgpu.llvm_syntax import Metadata, quoted, type_text
 from ptxc.amdgpu.parts import Part
 from ptxc.ir import Function, Global, Inst, Module, Parameter, Relocation, Space, Symbol, Value, ops
+from ptxc.ir.analysis.references import References
 from ptxc.ir.types import pointer
 from ptxc.objects import note
 from ptxc.options import Options
@@ -136,11 +137,13 @@ def _address(relocation: Relocation) -> tuple[str, str]:
 
 
 def _note(module: Module) -> list[str]:
-    kernels = {kernel.name: _described(kernel) for kernel in module.kernels}
+    buffers = [variable for variable in module.globals if note.is_message_buffer(variable.name)]
+    reporting = References(module).reaching(buffers) if buffers else {}
+    kernels = {kernel.name: _described(kernel, kernel in reporting) for kernel in module.kernels}
     variables = {
-        variable.name: {"source_name": _source_name(variable), "space": variable.type.space.name.lower()}
+        variable.name: _described_variable(variable, module)
         for variable in module.globals
-        if variable.is_visible_to_host
+        if variable.is_visible_to_host and not variable.name.startswith(note.POINTER_PREFIX)
     }
     data = note.encode_note(kernels, variables)
     return [
@@ -151,12 +154,27 @@ def _note(module: Module) -> list[str]:
     ]
 
 
-def _described(kernel: Function) -> dict[str, object]:
+def _described(kernel: Function, reports: bool) -> dict[str, object]:
     parameters = [
         {"name": item.name, "type": item.type, "offset": offset, "size": item.size, "align": item.align}
         for item, offset in zip(kernel.parameters, kernel.parameter_offsets(), strict=True)
     ]
-    return {"source_name": _source_name(kernel), "required_block": kernel.required_block, "parameters": parameters}
+    entry = {"source_name": _source_name(kernel), "required_block": kernel.required_block, "parameters": parameters}
+    return {**entry, "reports": True} if reports else {**entry}
+
+
+def _described_variable(variable: Global, module: Module) -> dict[str, object]:
+    entry: dict[str, object] = {"source_name": _source_name(variable), "space": variable.type.space.name.lower()}
+    if variable.is_managed:
+        entry["managed"] = True
+    if variable.is_managed or note.is_message_buffer(variable.name):
+        entry["addresses"] = [
+            (holder.name, relocation.offset, relocation.addend)
+            for holder in module.globals
+            for relocation in holder.relocations
+            if relocation.symbol is variable
+        ]
+    return entry
 
 
 def _source_name(symbol: Symbol) -> str:

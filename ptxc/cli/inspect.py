@@ -14,7 +14,7 @@ from ptxc.objects.bundle import is_bundle, read_code_objects
 from ptxc.objects.code_object import CodeObject
 from ptxc.objects.contents import KernelInfo, VariableInfo, label
 from ptxc.objects.metadata import is_for_amd_gpu
-from ptxc.runtime.messages import is_buffer
+from ptxc.objects.note import is_message_buffer
 from ptxc.support.source_text import read_bytes, read_standard_input
 from ptxc.targets import NATIVE, TARGETS
 
@@ -132,5 +132,5 @@ def _facts(kernel: KernelInfo, arch: str) -> dict[str, list[str]]:
 
 
 def _variable_line(variable: VariableInfo) -> str:
-    purpose = "; ptxc's launcher reads printf or assert text from it" if is_buffer(variable.symbol) else ""
+    purpose = "; ptxc's launcher reads printf or assert text from it" if is_message_buffer(variable.symbol) else ""
     return f"variable {label(variable)}: {variable.size:,} bytes, {variable.space}{purpose}"

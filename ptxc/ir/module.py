@@ -37,7 +37,7 @@ class Relocation(NamedTuple):
 class Global(Symbol):
     """A global, constant or shared variable. A shared one of size 0 is the dynamic shared memory."""
 
-    __slots__ = ("align", "data", "is_far", "read_only", "relocations", "size")
+    __slots__ = ("align", "data", "is_far", "is_managed", "read_only", "relocations", "size")
 
     def __init__(self, name: str, space: Space, size: int, align: int, span: Span | None = None) -> None:
         super().__init__(name, space, span)
@@ -46,6 +46,7 @@ class Global(Symbol):
         self.data = b""  # the first bytes; the rest are zero
         self.relocations: list[Relocation] = []
         self.is_far = False  # its address is loaded from a table, not computed from the program counter
+        self.is_managed = False  # `__managed__`: a program's host code uses it too
         self.read_only = False  # not even the host writes it, so it needs no symbol and LLVM may fold its loads
 
     @property

@@ -12,7 +12,7 @@ from ptxc.ir.types import VOID
 from ptxc.ir.values import Block, Const, Inst, Value
 
 FUNCTION_FIELDS = ("source_name", "inline", "max_threads", "required_block", "flushes_f32")
-GLOBAL_FIELDS = ("source_name", "size", "align", "read_only", "data")
+GLOBAL_FIELDS = ("source_name", "size", "align", "read_only", "is_managed", "data")
 
 
 def print_module(module: Module) -> str:

@@ -36,6 +36,7 @@ class KernelInfo(NamedTuple):
     scalar_spills: int = 0
     wave_size: int = 32
     occupancy: int | None = None  # resident waves per SIMD at the largest block; None on a GPU that we do not know
+    reports: bool = False  # it may print or assert
 
 
 class VariableInfo(NamedTuple):
@@ -45,6 +46,8 @@ class VariableInfo(NamedTuple):
     source_name: str
     size: int
     space: str = "global"  # or "const"
+    managed: bool = False
+    addresses: tuple[tuple[str, int, int], ...] = ()  # of a movable one: holder, offset and addend; see `note`
 
 
 _Entry = TypeVar("_Entry", KernelInfo, VariableInfo)

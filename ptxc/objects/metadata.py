@@ -25,6 +25,7 @@ _VERSIONS = range(4, 7)  # the ELF ABI version is two less
 _AMD_NOTE = ("AMDGPU", 32)
 _TARGET = re.compile(r"amdgcn-amd-amdhsa-\w*-(gfx[\w:+-]+)", re.ASCII)
 _PARAMETER_TYPE = re.compile(r"(?:[usbf]|[bt]f|u?e\dm)\d+(?:x\d)?|pred|bool|pointer|bytes")
+_PLUMBING = ("__hip_cuid_", note.POINTER_PREFIX)
 _MAX_ARGUMENT_BYTES = 2**20  # far more than any runtime takes: only damage gives more
 
 
@@ -109,6 +110,7 @@ def _kernel(theirs: Mapping[str, Any], ours: Mapping[str, Any]) -> KernelInfo:
         vector_spills=_count(theirs.get(".vgpr_spill_count", 0)),
         scalar_spills=_count(theirs.get(".sgpr_spill_count", 0)),
         wave_size=_count(theirs[".wavefront_size"]),
+        reports=bool(ours.get("reports")),
     )
 
 
@@ -139,10 +141,14 @@ def _foreign_parameter(entry: Mapping[str, Any], index: int) -> Parameter:
 def _variables(file: elf.Elf, ours: Mapping[str, Any]) -> Iterator[VariableInfo]:
     for symbol in file.symbols():
         is_exported_data = symbol.type == elf.SYMBOL_OBJECT and symbol.section and not symbol.is_local
-        if is_exported_data and not symbol.name.endswith(".kd") and not symbol.name.startswith("__hip_cuid_"):
+        if is_exported_data and not symbol.name.endswith(".kd") and not symbol.name.startswith(_PLUMBING):
             entry = ours.get(symbol.name, {})
             source_name = _text(entry.get("source_name") or guess_source_name(symbol.name))
-            yield VariableInfo(symbol.name, source_name, symbol.size, _text(entry.get("space", "global")))
+            space, managed = _text(entry.get("space", "global")), bool(entry.get("managed"))
+            addresses = tuple(
+                (_text(holder), _count(at), int(added)) for holder, at, added in entry.get("addresses", ())
+            )
+            yield VariableInfo(symbol.name, source_name, symbol.size, space, managed, addresses)
 
 
 def _text(value: object) -> str:

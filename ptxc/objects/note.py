@@ -9,6 +9,10 @@ The section is `.note.ptxc`, the owner "ptxc", the type 1, and the payload JSON:
 
 A parameter's type is "u8" to "u64", "s8" to "s64", "f16", "bf16", "f32", "f64", "bool", "pointer", "bytes" for an
 aggregate, or "b8" to "b64" where PTX does not say. PTX passes pointers and signed integers as "u64" and "u32" too.
+
+Three keys are there only where they apply. A kernel that may print or assert has `"reports": true`. A `__managed__`
+variable has `"managed": true`. A variable that a launcher may move has `"addresses": [[HOLDER, offset, addend]]`: the
+places in other variables that hold its address, and that the launcher must then rewrite.
 """
 
 from __future__ import annotations
@@ -25,6 +29,12 @@ SECTION = ".note.ptxc"
 OWNER = "ptxc"
 TYPE = 1
 VERSION = 1
+POINTER_PREFIX = "__ptxc_address_of_"  # of the variable through which code finds a movable one
+
+
+def is_message_buffer(symbol: str) -> bool:
+    """Whether this variable holds what `printf` or `assert` leaves for the host, in any version of its layout."""
+    return symbol.startswith(("__ptxc_printf_v", "__ptxc_assert_v"))
 
 
 def encode_note(kernels: Mapping[str, object], variables: Mapping[str, object]) -> bytes:

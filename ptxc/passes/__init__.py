@@ -25,6 +25,7 @@ from ptxc.passes import (
     local_arrays,
     lone_atomics,
     matrix,
+    movable_variables,
     native_arithmetic,
     ordered_accesses,
     pointers,
@@ -70,6 +71,7 @@ PIPELINE: tuple[ModuleType, ...] = (
     coherence,
     special_registers,
     shared_memory,
+    movable_variables,
 )
 # Earlier, later, and why. A test checks the pipeline against it.
 ORDER = (
@@ -102,6 +104,7 @@ ORDER = (
     (barrier_scopes, barriers, "it says what their fences order"),
     (warp, coherence, "every barrier has become fences by then"),
     (barriers, shared_memory, "barriers take shared memory of their own"),
+    (coherence, movable_variables, "no analysis could tell what a loaded address points into"),
 )
 PASSES = {step.__name__.rpartition(".")[2]: step for step in PIPELINE}
 

@@ -213,6 +213,7 @@ class _Linker:
             raise refuse(codes.BAD_DECLARATION, f"`{declaration.name}` needs a size", span)
         size = shape.size if "extern" in declaration.qualifiers else max(shape.size, 1)
         variable = Global(self._unused_name(declaration), Space[shape.space.upper()], size, shape.align, span)
+        variable.is_managed = shape.space == "global" and "managed" in declaration.qualifiers
         self._register(variable)
         if initialiser is not None:
             filler = Initialiser(variable, shape, functools.partial(self._address_in_data, unit, variable))

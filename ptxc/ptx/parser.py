@@ -118,7 +118,7 @@ class _Nodes(Transformer[Token, Any]):
         return _count(children[0])
 
     def attribute(self, children: list[Token]) -> str:
-        return "attribute"
+        return "managed" if ".managed" in children else "attribute"
 
     def declarator(self, children: list[Any]) -> tuple[Token, dict[str, Any]]:
         name, registers, dimensions, initialiser = children

@@ -13,6 +13,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from ptxc.errors import CodeObjectError
+from ptxc.objects.note import is_message_buffer
 from ptxc.runtime.backend import Backend, Handle
 from ptxc.runtime.printf import format_records
 
@@ -47,7 +48,7 @@ class Messages:
     @classmethod
     def attach(cls, backend: Backend, module: Handle, variables: Collection[str]) -> Messages | None:
         """None for a module that neither prints nor asserts."""
-        ours = {symbol for symbol in variables if is_buffer(symbol)}
+        ours = {symbol for symbol in variables if is_message_buffer(symbol)}
         if unknown := ours - {_PRINTF, _ASSERT}:
             raise CodeObjectError(f"the code object's `{min(unknown)}` comes from a newer ptxc: upgrade, or recompile")
         if not ours:
@@ -63,10 +64,6 @@ class Messages:
         """Read the buffers and empty them. No kernel of the module may be running."""
         output, dropped = _take_output(backend, *self._printf) if self._printf else (b"", 0)
         return Report(output, dropped, None if self._assertion is None else _take_failure(backend, self._assertion))
-
-
-def is_buffer(symbol: str) -> bool:
-    return symbol.startswith(("__ptxc_printf_v", "__ptxc_assert_v"))
 
 
 def _take_output(backend: Backend, address: int, size: int) -> tuple[bytes, int]:

@@ -21,6 +21,10 @@ def _zig() -> str:
     return os.path.join(zig_folder(), "zig.exe" if os.name == "nt" else "zig")
 
 
+def zig_command(subcommand: str) -> list[str]:
+    return [_zig(), subcommand]
+
+
 def clang_command() -> list[str]:
     return [_zig(), "clang"]
 
