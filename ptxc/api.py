@@ -25,9 +25,12 @@ class CompileOptions(TypedDict, total=False):
     kernels: str | Iterable[str]  # compile only these, by symbol or source name; it instantiates templates too
     include_dirs: Path | Iterable[Path]
     defines: Mapping[str, object] | Iterable[str]  # {"N": 256}, or ["N=256"]
+    undefines: str | Iterable[str]  # nvcc's -U; after `defines`
+    forced_includes: Path | Iterable[Path]  # nvcc's -include
     opt_level: int | None  # 0 to 3; by default chosen by the size of the code
     fmad: bool  # False keeps every multiplication apart from the addition that follows it
     fast_math: bool  # nvcc's --use_fast_math
+    ftz: bool  # nvcc's -ftz=true: CUDA source flushes float subnormals
     cuda_arch: int | str  # what CUDA source sees as __CUDA_ARCH__; 800 by default
     std: str  # "c++17" by default
     debug: bool  # line tables

@@ -30,9 +30,12 @@ class Options(NamedTuple):
     kernels: tuple[str, ...] = ()
     include_dirs: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()  # "NAME" or "NAME=VALUE"
+    undefines: tuple[str, ...] = ()
+    forced_includes: tuple[str, ...] = ()  # absolute paths, or names to look for in the include folders
     opt_level: int | None = None  # None chooses by the size of the code
     fmad: bool = True
     fast_math: bool = False
+    ftz: bool = False
     cuda_arch: int = 800
     std: str = "c++17"
     debug: bool = False
@@ -43,6 +46,10 @@ class Options(NamedTuple):
     device_memory_atomics: bool = False
     program: Program | None = None  # set by ptxc-nvcc alone
 
+    @property
+    def flushes_subnormals(self) -> bool:
+        return self.ftz or self.fast_math
+
 
 def checked_options(arch: str, given: Mapping[str, Any]) -> Options:
     """From keyword arguments, or else a UsageError that names the wrong one."""
@@ -52,10 +59,15 @@ def checked_options(arch: str, given: Mapping[str, Any]) -> Options:
     for name, value in given.items():
         try:
             if value is not None:
-                chosen[name] = _CHECKS[name](value)
+                chosen[name] = checked_option(name, value)
         except (TypeError, ValueError) as error:
             raise UsageError(f"the option `{name}` cannot be {value!r}: {error}") from None
     return Options(find_target(arch).name, **chosen)
+
+
+def checked_option(name: str, value: Any) -> Any:
+    """As `Options` holds it. A ValueError or TypeError says what it may be."""
+    return _CHECKS[name](value)
 
 
 def _one_of(choices: tuple[str, ...]) -> Callable[[str], str]:
@@ -98,6 +110,20 @@ def _defines(value: Mapping[str, object] | Iterable[str]) -> tuple[str, ...]:
     return defines
 
 
+def _undefines(value: str | Iterable[str]) -> tuple[str, ...]:
+    names = _texts(value)
+    if not all(re.fullmatch(r"[A-Za-z_$][\w$]*", name) for name in names):
+        raise ValueError("it is the name of a macro")
+    return names
+
+
+def _forced_includes(value: str | os.PathLike[str] | Iterable[str | os.PathLike[str]]) -> tuple[str, ...]:
+    names = _texts(value)
+    if any('"' in name or not name for name in names):
+        raise ValueError("it is a name that `#include` can take")
+    return tuple(os.path.join(os.getcwd(), name) if os.path.isfile(name) else name for name in names)
+
+
 def _macro_text(body: object) -> object:
     return int(body) if isinstance(body, bool) else body
 
@@ -125,9 +151,12 @@ _CHECKS: dict[str, Callable[[Any], Any]] = {
     "kernels": _texts,
     "include_dirs": _texts,
     "defines": _defines,
+    "undefines": _undefines,
+    "forced_includes": _forced_includes,
     "opt_level": _between(0, 3),
     "fmad": _flag,
     "fast_math": _flag,
+    "ftz": _flag,
     "cuda_arch": _cuda_arch,
     "std": _one_of(STANDARDS),
     "debug": _flag,

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import click
 
 from ptxc.cli.common import architectures
+from ptxc.cli.nvcc_spellings import TakesNvccFlags
 from ptxc.errors import Error, NoDeviceError, UsageError
 from ptxc.job import default_jobs
-from ptxc.options import checked_options
 from ptxc.support.outputs import STANDARD_STREAM, Kind, Outputs, check_writable, is_standard_output, write_output
 from ptxc.targets import NATIVE
 
@@ -25,7 +25,7 @@ _FAILING = {"error": ("error",), "warning": ("error", "warning"), "never": ()}
 _DEFAULT_ARCHES = ("gfx1200", "gfx942")  # one for each wave size
 
 
-@click.command("check")
+@click.command("check", cls=TakesNvccFlags)
 @click.argument("paths", nargs=-1, type=click.Path(readable=False))
 @click.option("--package", "packages", multiple=True, metavar="NAME", help="An installed package to check.")
 @click.option(
@@ -43,6 +43,8 @@ _DEFAULT_ARCHES = ("gfx1200", "gfx942")  # one for each wave size
 )
 @click.option("-I", "include_dirs", multiple=True, metavar="DIR", help="Search here for headers too.")
 @click.option("-D", "defines", multiple=True, metavar="X[=Y]", help="Define a macro in every CUDA file.")
+@click.option("-U", "undefines", multiple=True, metavar="X", help="Undefine one.")
+@click.option("--pre-include", "forced_includes", multiple=True, metavar="FILE", help="Include it first (-include).")
 @click.option(
     "--frontend",
     type=click.Choice(["auto", "clang", "nvcc"]),
@@ -82,6 +84,8 @@ def command(
     fail_on: str,
     include_dirs: tuple[str, ...],
     defines: tuple[str, ...],
+    undefines: tuple[str, ...],
+    forced_includes: tuple[str, ...],
     frontend: str,
     compile_commands: str | None,
     exclude: tuple[str, ...],
@@ -118,7 +122,7 @@ def command(
         raise UsageError("the patch and the report cannot both go to standard output; give one a file")
     settings = Settings(
         arches=_architectures(arches),
-        flags=Flags(include_dirs=include_dirs, defines=defines, frontend=frontend),
+        flags=Flags(include_dirs, defines, undefines, forced_includes, frontend=frontend),
         compile_commands=compile_commands,
         exclude=exclude,
         everything=everything,
@@ -127,7 +131,6 @@ def command(
         timeout=timeout,
         memory_bytes=max_memory * 2**20,
     )
-    checked_options(settings.arches[0], {"include_dirs": include_dirs, "defines": defines})
     try:
         with progress_bar("Checking") as show, own_memory_limited(settings.memory_bytes + settings.jobs * _STACK_BYTES):
             report = assess(paths, packages, settings, show)

@@ -13,6 +13,7 @@ from ptxc import api
 from ptxc.cli.common import format_option, print_json
 from ptxc.cli.compile_options import compile_flags, read_inputs, show_diagnostics
 from ptxc.cli.depfile import depfile_kind, make_rule
+from ptxc.cli.nvcc_spellings import TakesNvccFlags
 from ptxc.cli.stage_line import StageLine
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.render import printable
@@ -26,7 +27,7 @@ _SUFFIXES = {"hsaco": ".hsaco", "ir": ".ir", "llvm": ".ll", "asm": ".s"}
 _SOURCE_SUFFIXES = (".cu", ".cuh", ".ptx", ".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp", ".hxx", ".py")
 
 
-@click.command("compile")
+@click.command("compile", cls=TakesNvccFlags)
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @click.option("--arch", "archs", multiple=True, metavar="A", help="Such as gfx1200, or native; several make a bundle.")
 @click.option("-o", "--output", metavar="OUT", help="A file, a folder/ or `-`. Default: NAME.hsaco, or `-` for text.")
@@ -34,7 +35,7 @@ _SOURCE_SUFFIXES = (".cu", ".cuh", ".ptx", ".c", ".cc", ".cpp", ".cxx", ".h", ".
 @click.option("--kernel", "kernels", multiple=True, metavar="NAME", help="Only this kernel, or template instance.")
 @click.option("--keep-going", is_flag=True, help="Leave out the kernels that cannot be compiled, and list them.")
 @compile_flags
-@click.option("--timeout", type=float, metavar="SECONDS", help="Give up after this long.")
+@click.option("--timeout", type=click.FloatRange(0, min_open=True), metavar="SECONDS", help="Give up after this long.")
 @click.option("--depfile", "-MF", metavar="FILE", help="Write a make rule that lists every file read.")
 @click.option("--time", "show_time", is_flag=True, help="Show where the time went.")
 @click.option("-v", "--verbose", is_flag=True, help="Say which front end served, and why.")
@@ -52,7 +53,7 @@ def command(
 ) -> int:
     """Compile PTX, CUDA source or binaries that embed PTX, and link them into one code object.
 
-    `-` reads standard input. Without --arch, the target is the AMD GPU present.
+    `-` reads standard input. Without --arch, the target is the AMD GPU present. nvcc's flags are taken too.
     """
     outputs = Outputs(files)
     stem = "stdin" if files[0] == STANDARD_STREAM else os.path.splitext(os.path.basename(files[0]))[0]

@@ -14,6 +14,7 @@ import click
 
 from ptxc.cli.common import format_option, print_json
 from ptxc.cli.compile_options import compile_flags
+from ptxc.cli.nvcc_spellings import TakesNvccFlags
 from ptxc.cli.run_program import Program
 from ptxc.diagnostics.render import printable
 from ptxc.errors import NoDeviceError, UsageError
@@ -27,7 +28,7 @@ _NEGATIVE_NUMBER = re.compile(r"-(\.?\d|inf|nan)", re.IGNORECASE)
 _SIMULATOR_FLAGS = ("check", "seed", "instruction_limit", "profile")
 
 
-class _TakesNegativeNumbers(click.Command):
+class _TakesNegativeNumbers(TakesNvccFlags):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         """After a space, `-2.5` is no option, and is still a number."""
         return super().parse_args(ctx, [f" {word}" if _NEGATIVE_NUMBER.match(word) else word for word in args])

@@ -15,6 +15,7 @@ from ptxc.driver.inputs import Inputs
 from ptxc.errors import CompileError
 from ptxc.objects import fatbin
 from ptxc.objects.code_object import CodeObject
+from ptxc.options import Options
 from ptxc.porting.c_source import PYTORCH_HEADERS
 from ptxc.porting.findings import listed
 from ptxc.porting.units import Part, Unit
@@ -126,10 +127,8 @@ def _embedded(path: str, container: fatbin.Container) -> Source:
 def _compile(unit: Unit, arch: str, kernels: tuple[str, ...], partners: Sequence[Part] = ()) -> Attempt:
     from ptxc import api
 
-    flags = unit.flags
     options: dict[str, Any] = {"keep_going": True, "kernels": kernels, "jobs": 1}
-    options |= {"include_dirs": flags.include_dirs, "defines": flags.defines, "std": flags.std}
-    options |= {"fast_math": flags.fast_math, "fmad": flags.fmad, "frontend": flags.frontend}
+    options |= {name: value for name, value in unit.flags._asdict().items() if name in Options._fields}
     linked = [part.path for part in partners]
     with scratch_folder() as scratch:
         names, inputs, job = {}, Inputs(unit.lang), api.new_job(arch, options)
@@ -156,15 +155,10 @@ def _input_files(unit: Unit, partners: Sequence[Part], scratch: str) -> dict[str
     """The files to compile, each with the name that a report gives it."""
     files = {}
     for index, part in enumerate((Part(unit.path, unit.container), *partners)):
-        if part.container:
-            source = _embedded(part.path, part.container)
-        elif unit.flags.forced_includes:
-            headers = (*unit.flags.forced_includes, os.path.abspath(part.path))
-            source = Source(part.path, "".join(f'#include "{header}"\n' for header in headers))
-        else:
+        if not part.container:
             files[part.path] = part.path
             continue
-        path = os.path.join(scratch, f"{index}.{'ptx' if part.container else 'cu'}")
+        source, path = _embedded(part.path, part.container), os.path.join(scratch, f"{index}.ptx")
         with open(path, "w", encoding="utf-8", errors="surrogateescape") as written:
             written.write(source.text)
         files[path] = source.name

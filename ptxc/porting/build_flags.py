@@ -6,13 +6,11 @@ import functools
 import glob
 import json
 import os
-import re
-import shlex
 from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
 from typing import NamedTuple, TypeVar
 
 from ptxc.cuda import holds_toolkit_headers
+from ptxc.driver import nvcc_flags
 from ptxc.porting.findings import Finding, bad_input
 from ptxc.porting.ignores import repository_of
 from ptxc.porting.makefile import Makefile
@@ -24,19 +22,6 @@ _Result = TypeVar("_Result")
 _DATABASE = "compile_commands.json"
 _BUILD_FOLDERS = ("", "build*", "build*/*", "cmake-build-*", "out", "out/build/*")
 _MAKEFILES = ("GNUmakefile", "makefile", "Makefile")
-_OPTION = re.compile(
-    r"(?:(?P<short>-[IDU]|-isystem|-iquote)=?"
-    r"|(?P<long>--?(?:include-path|system-include|define-macro|undefine-macro|pre-include|include|std|fmad|x))(?:=|$))"
-    r"(?P<value>.*)",
-    re.S,
-)
-_MEANING = {
-    **dict.fromkeys(("I", "isystem", "iquote", "include-path", "system-include"), "I"),
-    **dict.fromkeys(("D", "define-macro"), "D"),
-    **dict.fromkeys(("U", "undefine-macro"), "U"),
-    **dict.fromkeys(("include", "pre-include"), "include"),
-}
-_FOR_OTHER_TOOLS = ("-Xptxas", "-Xlinker", "-Xnvlink", "-Xfatbin", "-Xcudafe", "-o")
 
 
 class _Command(NamedTuple):
@@ -112,9 +97,9 @@ def _commands_in(database: str) -> tuple[dict[str, _Command], list[Finding]]:
 
 def _flags_of(command: _Command, *also_read: str) -> tuple[Flags, tuple[str, ...]]:
     """With the files that they come from."""
-    words = _split(command.words) if isinstance(command.words, str) else command.words
-    option_files = (_option_file(previous, word, command.folder) for previous, word in pairwise(["", *words]))
-    return parse_flags(words, command.folder), (command.database, *also_read, *filter(None, option_files))
+    words = nvcc_flags.split(command.words) if isinstance(command.words, str) else command.words
+    parsed = nvcc_flags.parse(words, command.folder, read=read_text)
+    return _meaning(parsed), (command.database, *also_read, *parsed.option_files)
 
 
 def _makefile_in(folder: str) -> str | None:
@@ -142,63 +127,13 @@ def _folders_above(path: str, root: str) -> Iterator[str]:
         yield folder
 
 
-def _split(command: str) -> list[str]:
-    try:
-        return shlex.split(command.replace("\\", "/") if os.name == "nt" else command)
-    except ValueError:
-        return command.split()
-
-
-def _option_file(previous: str, word: str, folder: str) -> str | None:
-    """CMake puts nvcc's include folders in a file of their own."""
-    if previous in ("--options-file", "-optf") or word.startswith(("@", "--options-file=")):
-        return os.path.join(folder, word.removeprefix("--options-file=").lstrip("@"))
-    return None
-
-
-def _with_option_files(words: Sequence[str], folder: str) -> Iterator[str]:
-    for previous, word in pairwise(["", *words]):
-        if path := _option_file(previous, word, folder):
-            yield from _split(read_text(path))
-        elif previous not in _FOR_OTHER_TOOLS:
-            yield word
-
-
-def parse_flags(command: Sequence[str], folder: str) -> Flags:
+def _meaning(command: nvcc_flags.Command) -> Flags:
     """Only what decides the meaning of the source is taken. Nothing in the command is ever run."""
-    words = list(_with_option_files(command, folder))
-    values: dict[str, list[str]] = {name: [] for name in ("I", "include", "std", "fmad", "x")}
-    defines: dict[str, str] = {}
-    for word, following in zip(words, [*words[1:], ""], strict=False):
-        if option := _OPTION.fullmatch(word):
-            name, value = (option["short"] or option["long"]).lstrip("-"), option["value"] or following
-            name = _MEANING.get(name, name)
-            if name == "U":
-                defines.pop(value, None)
-            elif name == "D" and (macro := re.match(r"[A-Za-z_]\w*(?=[=(]|$)", value)):
-                defines[macro[0]] = value
-            elif name != "D":
-                values[name] += value.split(",")
-    include_dirs = [normalised(os.path.join(folder, path)) for path in values["I"]]
-    beside = [normalised(os.path.join(folder, path)) for path in values["include"]]
+    options = {name: value for name, value in nvcc_flags.compile_options(command).items() if name in Flags._fields}
+    folders = dict.fromkeys(map(normalised, options.pop("include_dirs", ())))
     return Flags(
-        include_dirs=tuple(
-            path for path in dict.fromkeys(include_dirs) if os.path.isdir(path) and not holds_toolkit_headers(path)
-        ),
-        defines=tuple(defines.values()),
-        forced_includes=tuple(
-            os.path.abspath(path) if os.path.isfile(path) else name
-            for path, name in zip(beside, values["include"], strict=True)
-        ),
-        std=_standard(values["std"]),
-        fast_math="--use_fast_math" in words or "-use_fast_math" in words,
-        fmad=values["fmad"][-1:] != ["false"],
-        is_cuda=values["x"][-1:] in (["cu"], ["cuda"]),
-        is_hip=any(os.path.basename(word) == "hipcc" for word in words[:2]),
+        include_dirs=tuple(path for path in folders if os.path.isdir(path) and not holds_toolkit_headers(path)),
+        is_cuda=command.last("x") in ("cu", "cuda"),
+        is_hip=any(os.path.basename(word) == "hipcc" for word in command.others[:2]),
+        **options,
     )
-
-
-def _standard(written: list[str]) -> str:
-    year = re.fullmatch(r"(?:c|gnu)\+\+(\w\w)", written[-1]) if written else None
-    years = {"0x": "11", "11": "11", "1y": "14", "14": "14", "2a": "20", "20": "20"}
-    return f"c++{years.get(year[1], '17') if year else '17'}"

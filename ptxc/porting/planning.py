@@ -98,9 +98,12 @@ class Planner:
     def _with_extra(self, flags: Flags) -> Flags:
         replaced = {define.partition("=")[0] for define in self._extra.defines}
         kept = tuple(define for define in flags.defines if define.partition("=")[0] not in replaced)
+        undefined = tuple(name for name in flags.undefines if name not in replaced)
         return flags._replace(
             include_dirs=self._extra.include_dirs + flags.include_dirs,
             defines=kept + self._extra.defines,
+            undefines=undefined + self._extra.undefines,
+            forced_includes=flags.forced_includes + self._extra.forced_includes,
             frontend=self._extra.frontend,
         )
 

@@ -23,9 +23,11 @@ class Declared(NamedTuple):
 class Flags(NamedTuple):
     include_dirs: tuple[str, ...] = ()
     defines: tuple[str, ...] = ()
+    undefines: tuple[str, ...] = ()
     forced_includes: tuple[str, ...] = ()
     std: str = "c++17"
     fast_math: bool = False
+    ftz: bool = False
     fmad: bool = True
     is_cuda: bool = False  # the build compiles it as CUDA, whatever its name
     is_hip: bool = False  # the build gives it to hipcc

@@ -77,7 +77,7 @@ def test_time_shows_each_stage(capsys):
     [
         (2, "overwrite an input", ["-o", "./my kernel.ptx"]),
         (2, "one architecture", ["--emit", "asm", "--arch", "gfx942"]),
-        (2, "stack_size", ["--stack-size", "-4"]),
+        (2, "--stack-size", ["--stack-size", "-4"]),
         (2, "NAME=VALUE", ["-D", "=1"]),
         (1, "cannot write", ["-o", "no/such/folder"]),
     ],

@@ -7,7 +7,7 @@ from support.ptx import launch
 
 import ptxc
 from ptxc.cuda import INCLUDE_FOLDER, STUBS_FOLDER
-from ptxc.porting.build_flags import parse_flags
+from ptxc.porting.build_flags import BuildFlags
 
 SOURCE = """#include <cuda_runtime_api.h>
 #ifndef VALUE
@@ -26,7 +26,10 @@ def test_compile_and_check_pass_over_the_same_folders(beside, is_toolkit, tmp_pa
     (tmp_path / "cuda_runtime_api.h").write_text("#define VALUE 2\n")
     code = ptxc.compile(SOURCE, arch="gfx1200", include_dirs=tmp_path)
     assert launch(code, [0]) == [1 if is_toolkit else 2]
-    assert parse_flags(["nvcc", "-I."], str(tmp_path)).include_dirs == (() if is_toolkit else (str(tmp_path),))
+    (tmp_path / "Makefile").write_text("k.o: k.cu\n\tnvcc -I. -c k.cu\n")
+    assert BuildFlags(None).for_file(str(tmp_path / "k.cu"), str(tmp_path)).include_dirs == (
+        () if is_toolkit else (str(tmp_path),)
+    )
 
 
 def test_headers_in_name_only_are_all_stubs():

@@ -104,6 +104,7 @@ def test_flags_from_compile_commands(plan, tmp_path):
     assert unit.flags == Flags(
         include_dirs=(str(tmp_path / "inc"),),
         defines=("NAME=a b", "N=8"),
+        undefines=("OLD",),
         forced_includes=(str(tmp_path / "pre.h"),),
         std="c++20",
         fast_math=True,

@@ -91,7 +91,7 @@ def _run(source: Source, job: Job) -> str:
 
 def library_options(options: Options) -> Options:
     """Only what the text of our headers depends on."""
-    return Options("", fast_math=options.fast_math, cuda_arch=options.cuda_arch, std=options.std)
+    return Options("", fast_math=options.fast_math, ftz=options.ftz, cuda_arch=options.cuda_arch, std=options.std)
 
 
 def expand_headers(headers: tuple[str, ...], options: Options) -> tuple[str, frozenset[str]]:
@@ -121,7 +121,9 @@ def _unescaped(name: str) -> str:
 def _without_clang(source: Source, job: Job) -> Preprocessed | None:
     """For a source that uses no macro, and no directive but `#pragma unroll` and includes of our own headers."""
     options, text = job.options, source.text
-    if options.defines or options.include_dirs or "#define" in text or _SPLICE_OR_DIGRAPH.search(text):
+    if options.defines or options.undefines or options.include_dirs or options.forced_includes:
+        return None
+    if "#define" in text or _SPLICE_OR_DIGRAPH.search(text):
         return None
     tokens = tokenize(text, Page(text, source, 1))
     headers = _plain_includes(tokens, text)

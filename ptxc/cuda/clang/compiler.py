@@ -51,6 +51,8 @@ def run_clang(arguments: Sequence[str], source: Source, job: Job, preprocessed: 
     macros = [] if preprocessed else _user_arguments(job)
     unit = [f"-cuid={job.options.program.unit}"] if job.options.program else []
     command = [*fixed_arguments(job.options), *unit, *macros, *(word for word in arguments if word != action)]
+    if not preprocessed:  # after our own headers, as with nvcc
+        command += [word for name in job.options.forced_includes for word in ("-include", name)]
     given = Input(preprocessed or line_directive(source.name) + source.text, source_folder(source))
     with processes.scratch_folder() as scratch:
         output = os.path.join(scratch, "output")
@@ -105,11 +107,13 @@ def fixed_arguments(options: Options) -> list[str]:
         *(f"-D__CUDA_ARCH__={options.cuda_arch}", f"-D__CUDA_ARCH_LIST__={options.cuda_arch}"),
         *(["-D__PTXC_FAST_MATH__"] if options.fast_math else []),
         *(["-D__PTXC_PROGRAM__", *program.flags] if program else []),
+        *(["-D__PTXC_FLUSH__"] if options.flushes_subnormals else []),
     ]
 
 
 def _user_arguments(job: Job) -> list[str]:
     arguments = [f"-D{definition}" for definition in job.options.defines if definition]
+    arguments += [f"-U{name}" for name in job.options.undefines]
     for folder in map(absolute, job.options.include_dirs):
         if holds_toolkit_headers(folder):
             job.log.append(f"ignored -I {folder}: it holds a CUDA toolkit's headers, which only nvcc can read")

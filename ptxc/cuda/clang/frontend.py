@@ -29,10 +29,8 @@ _OPTIMISER = (
     *("-mllvm", "-expand-fp-convert-bits=64"),  # in line: there is no run-time library for __int128
 )
 _LINE_TABLES = ("-debug-info-kind=line-directives-only", "-dwarf-version=2", "-fno-dwarf-directory-asm")
-_FAST_MATH = (
-    "-fdenormal-fp-math-f32=preserve-sign,preserve-sign",
-    *("-mllvm", "-nvptx-prec-divf32=0", "-mllvm", "-nvptx-prec-sqrtf32=0"),
-)
+_FLUSH = ("-fdenormal-fp-math-f32=preserve-sign,preserve-sign",)
+_FAST_MATH = ("-mllvm", "-nvptx-prec-divf32=0", "-mllvm", "-nvptx-prec-sqrtf32=0")
 # By default each header of libc++ includes many others, which doubles the time that a usual program takes.
 _LEAN_LIBRARY = ("-D_LIBCPP_REMOVE_TRANSITIVE_INCLUDES",)
 _FULL_LIBRARY = ("-include", "ptxc/host/standard_library.h")
@@ -170,5 +168,6 @@ def _code_arguments(options: Options) -> list[str]:
     return [
         *(*_OPTIMISER, *_LINE_TABLES, "-target-cpu", "sm_90" if options.cuda_arch >= 900 else "sm_80"),
         "-ffp-contract=off",
+        *(_FLUSH if options.flushes_subnormals else ()),
         *(_FAST_MATH if options.fast_math else ()),
     ]

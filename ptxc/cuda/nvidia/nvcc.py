@@ -84,10 +84,13 @@ class NvidiaCompiler(NamedTuple):
         definitions = os.path.join(scratch, "definitions.h")
         with open(definitions, "wb") as file:
             file.write(encode("".join(map(_define, ("__PTXC__", *options.defines)))))
+            file.write(encode("".join(f"#undef {name}\n" for name in options.undefines)))
+            file.write(encode("".join(f'#include "{name}"\n' for name in options.forced_includes)))
         return [
             *("-ptx", "-w", "-lineinfo", "--expt-relaxed-constexpr", "--extended-lambda", "-include", definitions),
             *(f"-arch=compute_{options.cuda_arch // 10}", f"-std={options.std}"),
             *(["--use_fast_math"] if options.fast_math else []),
+            *(["--ftz=true"] if options.ftz else []),
             *([] if options.fmad else ["--fmad=false"]),
             *(["-rdc=true"] if self.relocatable else []),
             *(f"-I{_plain_folder(folder, os.path.join(scratch, f'folder{n}'))}" for n, folder in enumerate(folders)),

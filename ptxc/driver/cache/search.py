@@ -40,6 +40,7 @@ class Search:
         own = [folder for source in sources for folder in _folders_of(source.path)]
         self._everywhere = [*self.folders, *(map(absolute, own) if options.frontend == "nvcc" else ())]
         macros = "".join(f"#define {define.replace('=', ' ', 1)}\n" for define in options.defines)
+        macros += "".join(f'#include "{name}"\n' for name in options.forced_includes)
         texts = [*sources, *headers, *(Text(source.path, "\n".join([macros, *self._settings])) for source in sources)]
         self._texts = [Text(path, re.sub(r"\\[ \t]*\n", "", text)) for path, text in texts]
 

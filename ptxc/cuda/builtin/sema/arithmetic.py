@@ -148,7 +148,8 @@ def _floats(cx: Context, symbol: str, type: Number, left: Value, right: Value) -
         from ptxc.ptx.inline import lower_operation  # slow to import
 
         return lower_operation(cx.b, ir.Module(), "div.approx.ftz.f32", type.ir, left, right)
-    return cx.build(_FLOAT[symbol], type.ir, [left, right], FloatMode(ftz=is_fast, contract=symbol != "/"))
+    flushes = cx.unit.options.flushes_subnormals and type is FLOAT
+    return cx.build(_FLOAT[symbol], type.ir, [left, right], FloatMode(ftz=flushes, contract=symbol != "/"))
 
 
 def _integers(cx: Context, symbol: str, type: Number, left: Value, right: Value) -> Value:

@@ -214,7 +214,7 @@ def changed(cx: Context, scalar: Operand, target: Type) -> Value:
 
 def flushed(cx: Context, value: Value) -> Value:
     """Under --use-fast-math a subnormal float counts as zero."""
-    return floats.flushed(cx.b, value) if cx.unit.options.fast_math and value.type is F32 else value
+    return floats.flushed(cx.b, value) if cx.unit.options.flushes_subnormals and value.type is F32 else value
 
 
 def _as_number(cx: Context, value: Value, source: Number, target: Number) -> Value:

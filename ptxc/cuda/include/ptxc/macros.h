@@ -83,7 +83,7 @@
 #define __PTXC_BY_SIDE(on_device, on_host) on_host
 #endif
 
-#ifdef __PTXC_FAST_MATH__
+#ifdef __PTXC_FLUSH__
 #define __PTXC_FTZ ".ftz"
 #else
 #define __PTXC_FTZ ""
