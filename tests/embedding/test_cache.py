@@ -23,6 +23,9 @@ CHANGED_OPTIONS = {
     "kernels": "store",
     "include_dirs": "somewhere",
     "defines": {"N": 1},
+    "undefines": "N",
+    "forced_includes": "first.h",
+    "ftz": True,
     "opt_level": 1,
     "fmad": False,
     "fast_math": True,
@@ -119,7 +122,7 @@ def test_an_error_is_not_kept(misses):
 
 
 def test_every_option_is_in_the_key_but_those_that_cannot_change_the_result(no_compiler, misses):
-    assert CHANGED_OPTIONS.keys() == set(Options._fields)
+    assert CHANGED_OPTIONS.keys() == set(Options._fields) - {"program"}  # which is no keyword
     changes = [{}, {"name": "other.ptx"}, {"lang": "cuda"}, *({name: value} for name, value in CHANGED_OPTIONS.items())]
     for options in changes:
         build(**options)
