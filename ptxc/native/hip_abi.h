@@ -222,6 +222,14 @@ typedef struct {
     void *win32SecurityAttributes; size_t maxSize; unsigned char reserved[56];
 } hipMemPoolProps;
 
+/* Other processes */
+
+#define hipIpcMemLazyEnablePeerAccess 0x1
+
+typedef struct { char reserved[64]; } hipIpcMemHandle_t;
+typedef struct { char reserved[64]; } hipIpcEventHandle_t;
+typedef struct { unsigned char reserved[64]; } hipMemPoolPtrExportData;
+
 /* Streams and events */
 
 #define hipStreamLegacy ((hipStream_t)1) /* since ROCm 6.2; a null stream means the same */

@@ -1,0 +1,117 @@
+// What a stream knows of itself. ROCm 6 has no identifiers or attributes, so we keep them.
+#include <stdlib.h>
+
+#include "calls.h"
+#include "platform.h"
+#include "records.h"
+
+// These tune NVIDIA's caches and its way of waiting. They change no result, and are only remembered.
+static const cudaLaunchAttributeID HINTS[] = {
+    cudaLaunchAttributeAccessPolicyWindow,
+    cudaLaunchAttributeSynchronizationPolicy,
+    cudaLaunchAttributeMemSyncDomainMap,
+    cudaLaunchAttributeMemSyncDomain,
+};
+
+struct stream {
+    struct ptxc_record record;
+    unsigned long long identifier;
+    cudaLaunchAttributeValue hints[PTXC_COUNT(HINTS)];
+};
+
+static Mutex lock = PTXC_MUTEX;
+static struct ptxc_records streams;
+static unsigned long long last_identifier;
+
+// A default stream has one handle on every device, so the address of one of these bytes stands for it.
+static cudaError_t key_of(cudaStream_t stream, const void **key) {
+    static char legacy[256];
+    static _Thread_local char per_thread[PTXC_COUNT(legacy)];
+    int device;
+    TRY(cudaStreamGetDevice(stream, &device));
+    size_t index = (size_t)device % PTXC_COUNT(legacy);
+    *key = !ptxc_stream(stream) ? &legacy[index] : stream == cudaStreamPerThread ? &per_thread[index] : (void *)stream;
+    return cudaSuccess;
+}
+
+// The record lasts until the stream is destroyed.
+static cudaError_t record_of(cudaStream_t stream, struct stream **found) {
+    const void *key;
+    TRY(key_of(stream, &key));
+    ptxc_lock(&lock);
+    *found = ptxc_make_record(&streams, key, sizeof **found);
+    if (*found && !(*found)->identifier) {
+        (*found)->identifier = ++last_identifier;
+        (*found)->hints[1].syncPolicy = cudaSyncPolicyAuto;
+    }
+    ptxc_unlock(&lock);
+    return *found ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+
+static cudaError_t find_hint(cudaStream_t stream, cudaLaunchAttributeID attribute, cudaLaunchAttributeValue **hint) {
+    struct stream *record;
+    TRY(record_of(stream, &record));
+    for (size_t i = 0; i < PTXC_COUNT(HINTS); i++) {
+        *hint = &record->hints[i];
+        if (HINTS[i] == attribute) return cudaSuccess;
+    }
+    return cudaErrorInvalidValue;
+}
+
+// HIP waits for the stream's work.
+cudaError_t cudaStreamDestroy(cudaStream_t stream) {
+    ENTER();
+    ptxc_lock(&lock);
+    free(ptxc_take_record(&streams, stream));
+    ptxc_unlock(&lock);
+    return ptxc_leave(ptxc_waited_for(stream, HIP(hipStreamDestroy, ptxc_stream(stream))));
+}
+
+// HIP fails on the null stream.
+cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned *flags) {
+    ENTER();
+    REQUIRE(flags);
+    *flags = cudaStreamDefault;
+    return ptxc_stream(stream) ? ptxc_leave(HIP(hipStreamGetFlags, ptxc_stream(stream), flags)) : cudaSuccess;
+}
+
+cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *identifier) {
+    struct stream *record;
+    REQUIRE(identifier);
+    CHECK(record_of(stream, &record));
+    *identifier = record->identifier;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute, cudaLaunchAttributeValue *value) {
+    cudaLaunchAttributeValue *hint;
+    REQUIRE(value);
+    if (attribute == cudaLaunchAttributePriority) return cudaStreamGetPriority(stream, &value->priority);
+    CHECK(find_hint(stream, attribute, &hint));
+    *value = *hint;
+    return cudaSuccess;
+}
+
+static cudaError_t keep_priority(cudaStream_t stream, int wanted) {
+    int priority;
+    CHECK(cudaStreamGetPriority(stream, &priority));
+    return priority == wanted ? cudaSuccess : ptxc_unsupported("changing the priority of a stream");
+}
+
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute, const cudaLaunchAttributeValue *value) {
+    cudaLaunchAttributeValue *hint;
+    REQUIRE(value);
+    if (attribute == cudaLaunchAttributePriority) return keep_priority(stream, value->priority);
+    CHECK(find_hint(stream, attribute, &hint));
+    *hint = *value;
+    return cudaSuccess;
+}
+
+cudaError_t cudaStreamCopyAttributes(cudaStream_t to, cudaStream_t from) {
+    for (size_t i = 0; i < PTXC_COUNT(HINTS); i++) {
+        cudaLaunchAttributeValue value;
+        CHECK(cudaStreamGetAttribute(from, HINTS[i], &value));
+        CHECK(cudaStreamSetAttribute(to, HINTS[i], &value));
+    }
+    return cudaSuccess;
+}
