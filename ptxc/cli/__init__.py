@@ -12,7 +12,7 @@ import click
 from ptxc.errors import CompileError, Error, InternalError
 from ptxc.version import __version__
 
-_COMMANDS = ("compile", "run", "inspect", "check", "conformance", "explain", "doctor", "cache")
+_COMMANDS = ("compile", "run", "inspect", "check", "conformance", "explain", "doctor", "cache", "recompile")
 _INTERRUPTED = 130
 
 

@@ -25,10 +25,11 @@ _HEADER = struct.Struct("<8sIIII2I2I")  # magic, version, size, __CUDA_ARCH__, s
 _CODE = struct.Struct("<I2I2I2I")  # architecture; code object's bytes; kernels; variables
 _KERNEL = struct.Struct("<III3IIII2I")  # name, flags, most threads, block, shared, scratch, registers; parameters
 _PARAMETER = struct.Struct("<II")  # offset, size
-_VARIABLE = struct.Struct("<II2I")  # name, flags; the places that hold its address
+_VARIABLE = struct.Struct("<IIQ2I")  # name, flags, size; the places that hold its address
 _ADDRESS = struct.Struct("<IIQq")  # holder's name, 0, offset in it, addend
 _REPORTS, _RECURSIVE = 1, 2
-_CONSTANT, _MANAGED = 1, 2
+_CONSTANT, _MANAGED, _LITERAL = 1, 2, 4
+_LITERALS = ("_$_", "$str", "__unnamed_", "__const_$_", "__PRETTY_FUNCTION__", "__func__")  # compilers' own constants
 _ALIGNMENT = 8
 
 
@@ -106,4 +107,5 @@ def _kernel(image: _Writer, kernel: KernelInfo) -> bytes:
 def _variable(image: _Writer, variable: VariableInfo) -> bytes:
     places = [_ADDRESS.pack(image.name(holder), 0, offset, addend) for holder, offset, addend in variable.addresses]
     flags = _CONSTANT * (variable.space == "const") | _MANAGED * variable.managed
-    return _VARIABLE.pack(image.name(variable.symbol), flags, *image.table(places))
+    flags |= _LITERAL * variable.symbol.startswith(_LITERALS)
+    return _VARIABLE.pack(image.name(variable.symbol), flags, variable.size, *image.table(places))

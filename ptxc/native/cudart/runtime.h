@@ -38,6 +38,7 @@ cudaError_t ptxc_start(void);
 cudaError_t ptxc_leave(cudaError_t status);
 
 #define ENTER() TRY(ptxc_leave(ptxc_enter()))
+#define START() TRY(ptxc_leave(ptxc_start()))
 
 // Writes "ptxc: ...", as one line of standard error: for a failure whose cause CUDA's error code cannot tell.
 __attribute__((format(printf, 1, 2))) void ptxc_explain(const char *format, ...);

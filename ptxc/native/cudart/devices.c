@@ -1,0 +1,135 @@
+// The runtime's start and end, and choosing, awaiting and resetting a device.
+#include "devices.h"
+
+#include <stdlib.h>
+
+#include "errors.h"
+#include "hip_library.h"
+#include "messages.h"
+#include "modules.h"
+#include "own_work.h"
+
+static Device *devices;
+static int device_count;
+static long owner;  // the process that started HIP: the child of a fork cannot use it
+static _Atomic cudaError_t state = cudaErrorInitializationError;
+static _Thread_local bool has_chosen_device;
+
+// HIP's own destructors run next, and then those of the program's older objects, whose calls must not reach HIP.
+static void finish(void) {
+    if (owner == ptxc_process_id() && ptxc_sticky_error() == cudaSuccess) ptxc_await_messages();
+    state = cudaErrorCudartUnloading;
+}
+
+static cudaError_t open_devices(void) {
+    int count = ptxc_load_hip();
+    if (!count) return cudaErrorNoDevice;
+    if (count > MOST_DEVICES) count = MOST_DEVICES;
+    if (!(devices = calloc(count, sizeof *devices))) return cudaErrorMemoryAllocation;
+    for (int index = 0; index < count; index++) {
+        devices[index] = (Device){.index = index, .lock = PTXC_MUTEX};
+        ptxc_reset_settings(&devices[index].settings);
+        TRY(ptxc_read_properties(&devices[index]));
+    }
+    device_count = count;
+    owner = ptxc_process_id();
+    atexit(finish);
+    return cudaSuccess;
+}
+
+static void start(void) { state = open_devices(); }
+
+cudaError_t ptxc_start(void) {
+    static Once once = PTXC_ONCE;
+    if (state != cudaSuccess) ptxc_once(&once, start);
+    return state;
+}
+
+bool ptxc_is_running(void) { return state == cudaSuccess && owner == ptxc_process_id(); }
+
+cudaError_t ptxc_enter(void) {
+    TRY(ptxc_start());
+    ptxc_call_begins();
+    return ptxc_sticky_error();
+}
+
+int ptxc_device_count(void) { return device_count; }
+
+Device *ptxc_device(int index) { return index >= 0 && index < device_count ? &devices[index] : NULL; }
+
+// HIP keeps it, so that every copy of this library in a process agrees on it.
+Device *ptxc_current_device(void) {
+    int index = 0;
+    if (device_count > 1) ptxc_hip.hipGetDevice(&index);
+    return &devices[index];
+}
+
+cudaError_t cudaRuntimeGetVersion(int *version) {
+    if (!version) return ptxc_leave(cudaErrorInvalidValue);
+    *version = CUDART_VERSION;
+    return cudaSuccess;
+}
+
+// CUDA's way to say that there is no driver is 0.
+cudaError_t cudaDriverGetVersion(int *version) {
+    if (!version) return ptxc_leave(cudaErrorInvalidValue);
+    *version = ptxc_start() == cudaSuccess ? CUDART_VERSION : 0;
+    return cudaSuccess;
+}
+
+cudaError_t cudaGetDeviceCount(int *count) {
+    if (!count) return ptxc_leave(cudaErrorInvalidValue);
+    cudaError_t status = ptxc_start();
+    *count = device_count;
+    return ptxc_leave(status);
+}
+
+cudaError_t cudaGetDevice(int *device) {
+    START();
+    if (!device) return ptxc_leave(cudaErrorInvalidValue);
+    *device = ptxc_current_device()->index;
+    return cudaSuccess;
+}
+
+cudaError_t cudaSetDevice(int device) {
+    START();
+    if (!ptxc_device(device)) return ptxc_leave(cudaErrorInvalidDevice);
+    has_chosen_device = true;
+    return ptxc_leave(HIP(hipSetDevice, device));
+}
+
+// No AMD GPU is ever exclusive to another process, so the first always serves.
+cudaError_t cudaSetValidDevices(int *indices, int count) {
+    START();
+    if (count < 0 || count > device_count || (count && !indices)) return ptxc_leave(cudaErrorInvalidValue);
+    for (int i = 0; i < count; i++)
+        if (!ptxc_device(indices[i])) return ptxc_leave(cudaErrorInvalidDevice);
+    return has_chosen_device ? cudaSuccess : ptxc_leave(HIP(hipSetDevice, count ? indices[0] : 0));
+}
+
+cudaError_t cudaDeviceSynchronize(void) {
+    ENTER();
+    return ptxc_leave(ptxc_waited_for_device(HIP(hipDeviceSynchronize)));
+}
+
+// HIP's reset neither waits, nor unloads modules, whose variables must start afresh.
+cudaError_t cudaDeviceReset(void) {
+    START();
+    Device *device = ptxc_current_device();
+    if (ptxc_enter() == cudaSuccess) ptxc_waited_for_device(HIP(hipDeviceSynchronize));
+    ptxc_unload_device(device);
+    ptxc_drop_messages(device);
+    ptxc_drop_own_stream(device);
+    ptxc_reset_settings(&device->settings);
+    ptxc_clear_errors();
+    return ptxc_leave(HIP(hipDeviceReset));
+}
+
+cudaError_t cudaThreadSynchronize(void) { return cudaDeviceSynchronize(); }
+
+cudaError_t cudaThreadExit(void) { return cudaDeviceReset(); }
+
+// These mark a range for NVIDIA's profiler. With none attached they do nothing there either.
+cudaError_t cudaProfilerStart(void) { return ptxc_leave(ptxc_enter()); }
+
+cudaError_t cudaProfilerStop(void) { return ptxc_leave(ptxc_enter()); }
