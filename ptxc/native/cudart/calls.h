@@ -21,6 +21,11 @@ static inline bool ptxc_is_pageable(const void *pointer) {
     return ptxc_pointer_attributes(pointer).type == hipMemoryTypeUnregistered;
 }
 
+static inline bool ptxc_is_pinned(const void *pointer) { return ptxc_pointer_attributes(pointer).type == hipMemoryTypeHost; }
+
+// Whether this points into an allocation, and not at its start.
+bool ptxc_is_past_start(void *pointer);
+
 // copies.c
 // HIP's form of a 3-D copy, after CUDA's checks.
 cudaError_t ptxc_hip_copy(const cudaMemcpy3DParms *copy, hipMemcpy3DParms *converted);

@@ -33,7 +33,7 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph
                           count ? (const hipGraphNode_t *)after : NULL, NULL, count, (hipStreamCaptureMode)mode));
 }
 
-// ROCm 6 leaves the stream of a spoilt capture unusable, until another capture has ended on it.
+// ROCm 6 leaves the stream of a failed capture unusable, until another capture has ended on it.
 static void revive(cudaStream_t stream) {
     hipGraph_t empty;
     if (ptxc_is_capturing(stream) && ptxc_hip.hipStreamBeginCapture(ptxc_stream(stream), hipStreamCaptureModeRelaxed) == hipSuccess &&
@@ -45,7 +45,8 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
     ENTER();
     hipGraph_t captured;
     cudaError_t status = HIP(hipStreamEndCapture, ptxc_stream(stream), &captured);
-    if (status == cudaErrorStreamCaptureInvalidated) revive(stream);
+    if (status == cudaErrorStreamCaptureUnjoined && ptxc_is_capturing(stream)) ptxc_spoil_capture(stream);
+    if (status == cudaErrorStreamCaptureUnjoined || status == cudaErrorStreamCaptureInvalidated) revive(stream);
     if (graph) *graph = status == cudaSuccess ? (cudaGraph_t)captured : NULL;
     return ptxc_leave(status);
 }

@@ -101,6 +101,7 @@ cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyK
 
 static cudaError_t check_2d(size_t to_pitch, size_t from_pitch, size_t width, size_t height, cudaMemcpyKind kind) {
     TRY(check_kind(kind));
+    if (height == 1) REQUIRE((!to_pitch || width <= to_pitch) && (!from_pitch || width <= from_pitch));
     return height > 1 && (width > to_pitch || width > from_pitch) ? cudaErrorInvalidPitchValue : cudaSuccess;
 }
 
@@ -148,13 +149,13 @@ cudaError_t ptxc_cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyK
 
 cudaError_t ptxc_cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
                               cudaMemcpyKind kind, cudaStream_t stream) {
+    ENTER();
+    CHECK(check_2d(to_pitch, from_pitch, width, height, kind));
     if (height <= 1 || !width) return ptxc_cudaMemcpy(to, from, width * height, kind, stream);
     if (stream) {
         CHECK(cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, stream));
         return cudaStreamSynchronize(stream);
     }
-    ENTER();
-    CHECK(check_2d(to_pitch, from_pitch, width, height, kind));
     REQUIRE(to && from);
     return after_blocking_copy(kind, HIP(hipMemcpy2D, to, to_pitch, from, from_pitch, width, height, (hipMemcpyKind)kind));
 }

@@ -9,11 +9,13 @@ static cudaError_t finish_fill(const void *to, cudaStream_t stream, cudaError_t 
     return is_hidden ? cudaSuccess : cudaStreamSynchronize(stream);
 }
 
-// A blocking call cannot be captured, and the legacy stream cannot wait for a stream that is.
+// A blocking call cannot be captured, and the legacy stream cannot wait for a stream that is. Either spoils the capture.
 static cudaError_t start_blocking_fill(cudaStream_t stream) {
-    cudaStreamCaptureStatus status;
-    CHECK(cudaStreamIsCapturing(stream, &status));
-    return status == cudaStreamCaptureStatusNone ? cudaSuccess : cudaStreamSynchronize(stream);
+    ENTER();
+    hipStreamCaptureStatus status;
+    if (stream) return ptxc_is_capturing(stream) ? ptxc_spoil_capture(stream) : cudaSuccess;
+    bool would_wait = ptxc_hip.hipStreamIsCapturing(NULL, &status) == hipErrorStreamCaptureImplicit;
+    return would_wait ? HIP(hipMemset, NULL, 0, 0) : cudaSuccess;
 }
 
 // A captured fill of HIP's fails if it is empty, and keeps all the bits of `byte`.

@@ -1,9 +1,5 @@
-// Device memory and pinned host memory.
+// Device memory, and what an address belongs to.
 #include "calls.h"
-
-#define HOST_ALLOC_FLAGS (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined)
-#define HOST_REGISTER_FLAGS \
-    (cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterIoMemory | cudaHostRegisterReadOnly)
 
 hipPointerAttribute_t ptxc_pointer_attributes(const void *pointer) {
     hipPointerAttribute_t found;
@@ -14,9 +10,7 @@ hipPointerAttribute_t ptxc_pointer_attributes(const void *pointer) {
     return found;
 }
 
-static bool is_pinned(const void *pointer) { return ptxc_pointer_attributes(pointer).type == hipMemoryTypeHost; }
-
-static bool is_past_start(void *pointer) {
+bool ptxc_is_past_start(void *pointer) {
     void *start;
     size_t size;
     return ptxc_hip.hipMemGetAddressRange(&start, &size, pointer) == hipSuccess && (char *)pointer > (char *)start &&
@@ -61,51 +55,9 @@ cudaError_t cudaMalloc3D(cudaPitchedPtr *pointer, cudaExtent extent) {
 }
 
 // HIP's three ways to free each take any kind of memory, by any address in it.
-
 cudaError_t cudaFree(void *pointer) {
     ENTER();
     if (!pointer) return cudaSuccess;
-    REQUIRE(!is_pinned(pointer) && !is_past_start(pointer));
+    REQUIRE(!ptxc_is_pinned(pointer) && !ptxc_is_past_start(pointer));
     return ptxc_leave(ptxc_waited(HIP(hipFree, pointer)));
-}
-
-cudaError_t cudaFreeHost(void *pointer) {
-    ENTER();
-    if (!pointer) return cudaSuccess;
-    REQUIRE(is_pinned(pointer) && !is_past_start(pointer));
-    return ptxc_leave(ptxc_waited(HIP(hipHostFree, pointer)));
-}
-
-cudaError_t cudaHostUnregister(void *host) {
-    ENTER();
-    REQUIRE(host);
-    if (!is_pinned(host)) return ptxc_leave(cudaErrorHostMemoryNotRegistered);
-    return ptxc_leave(HIP(hipHostUnregister, host));
-}
-
-// CUDA maps all pinned memory. Without that flag, HIP may give memory that is not coherent while a kernel runs.
-cudaError_t cudaHostAlloc(void **pointer, size_t size, unsigned flags) {
-    ENTER();
-    REQUIRE(pointer && !(flags & ~HOST_ALLOC_FLAGS));
-    *pointer = NULL;
-    return size ? ptxc_leave(HIP(hipHostMalloc, pointer, size, flags | hipHostMallocMapped)) : cudaSuccess;
-}
-
-cudaError_t cudaMallocHost(void **pointer, size_t size) { return cudaHostAlloc(pointer, size, cudaHostAllocDefault); }
-
-// ROCm 6 registers the same memory twice.
-cudaError_t cudaHostRegister(void *host, size_t size, unsigned flags) {
-    ENTER();
-    REQUIRE(host && size && !(flags & ~HOST_REGISTER_FLAGS));
-    if (is_pinned(host) || is_pinned((char *)host + size - 1)) return ptxc_leave(cudaErrorHostMemoryAlreadyRegistered);
-    return ptxc_leave(HIP(hipHostRegister, host, size, flags));
-}
-
-// hipHostGetFlags fails on registered memory.
-cudaError_t cudaHostGetFlags(unsigned *flags, void *host) {
-    ENTER();
-    hipPointerAttribute_t found = ptxc_pointer_attributes(host);
-    REQUIRE(flags && found.type == hipMemoryTypeHost);
-    *flags = (found.allocationFlags & HOST_ALLOC_FLAGS) | cudaHostAllocMapped;
-    return cudaSuccess;
 }

@@ -7,7 +7,6 @@ static cudaError_t check_peer(int peer, cudaError_t out_of_reach) {
     int device, possible;
     CHECK(cudaGetDevice(&device));
     REQUIRE_DEVICE(peer);
-    if (peer == device) return cudaErrorInvalidDevice;
     CHECK(cudaDeviceCanAccessPeer(&possible, device, peer));
     return possible ? cudaSuccess : out_of_reach;
 }

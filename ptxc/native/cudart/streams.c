@@ -42,7 +42,7 @@ static cudaError_t record_of(cudaStream_t stream, struct stream **found) {
     *found = ptxc_make_record(&streams, key, sizeof **found);
     if (*found && !(*found)->identifier) {
         (*found)->identifier = ++last_identifier;
-        (*found)->hints[1].syncPolicy = cudaSyncPolicyAuto;
+        (*found)->hints[1].syncPolicy = (cudaSynchronizationPolicy)-1;  // CUDA's value for one that was never set
     }
     ptxc_unlock(&lock);
     return *found ? cudaSuccess : cudaErrorMemoryAllocation;

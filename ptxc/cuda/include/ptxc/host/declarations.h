@@ -18,3 +18,6 @@
 #define __PTXC_API __attribute__((__visibility__("default")))
 // This stops a build only where the call is really emitted, so a helper that nothing uses does no harm.
 #define __PTXC_LACKING(name) __attribute__((__error__(#name " is unsupported: ptxc's CUDA libraries do not have it")))
+
+// For the calls of a library that we lack altogether. Only C++ can leave their parameters open.
+#define __PTXC_LACKING_LIBRARY(name) extern "C" __PTXC_LACKING(name)

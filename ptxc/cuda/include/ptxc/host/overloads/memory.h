@@ -54,6 +54,15 @@ __PTXC_OVERLOAD cudaMemcpyBatchAsync(To **to, From **from, size_t *sizes, size_t
     return ::cudaMemcpyBatchAsync((void **)to, (void **)from, sizes, count, &attributes, &start, 1, failed, stream);
 }
 
+// CUDA 13 does not say which copy failed.
+template <class To, class From>
+__PTXC_OVERLOAD cudaMemcpyBatchAsync(To *const *to, From *const *from, const size_t *sizes, size_t count,
+                                     cudaMemcpyAttributes *attributes, size_t *attribute_starts, size_t attribute_count,
+                                     cudaStream_t stream) {
+    return ::cudaMemcpyBatchAsync((void **)to, (void **)from, (size_t *)sizes, count, attributes, attribute_starts, attribute_count,
+                                  0, stream);
+}
+
 __PTXC_TYPED cudaGetSymbolAddress(void **pointer, const Value &symbol) { return ::cudaGetSymbolAddress(pointer, (const void *)&symbol); }
 __PTXC_TYPED cudaGetSymbolSize(size_t *size, const Value &symbol) { return ::cudaGetSymbolSize(size, (const void *)&symbol); }
 __PTXC_TYPED cudaMemcpyToSymbol(const Value &symbol, const void *from, size_t size, size_t offset = 0,

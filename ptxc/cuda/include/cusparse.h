@@ -1,10 +1,14 @@
-// cuSPARSE's products, in name only: host code is checked and never compiled, and this lets the kernels beside it compile.
+// cuSPARSE's products, which is unsupported. Source that names it compiles, and a program that calls it is refused.
 #pragma once
 
-#include "../cuComplex.h"
-#include "../cuda_fp16.h"
+#include "cuComplex.h"
+#include "cuda_fp16.h"
 
-#ifndef __PTXC_BUILTIN__
+#ifndef __cplusplus
+#error "cusparse.h is unsupported in C"
+#elif !defined(__PTXC_BUILTIN__)
+
+#include "cuda_runtime.h"
 
 typedef struct cusparseContext *cusparseHandle_t;
 typedef struct cusparseSpMatDescr *cusparseSpMatDescr_t;
@@ -24,8 +28,8 @@ typedef enum { CUSPARSE_ORDER_COL, CUSPARSE_ORDER_ROW } cusparseOrder_t;
 typedef enum { CUSPARSE_SPMV_ALG_DEFAULT, CUSPARSE_SPMV_CSR_ALG1, CUSPARSE_SPMV_CSR_ALG2 } cusparseSpMVAlg_t;
 typedef enum { CUSPARSE_SPMM_ALG_DEFAULT, CUSPARSE_SPMM_CSR_ALG1, CUSPARSE_SPMM_CSR_ALG2 } cusparseSpMMAlg_t;
 
-extern "C" const char *cusparseGetErrorName(cusparseStatus_t status), *cusparseGetErrorString(cusparseStatus_t status);
-extern "C" cusparseStatus_t
+__PTXC_LACKING_LIBRARY(cuSPARSE) const char *cusparseGetErrorName(cusparseStatus_t status), *cusparseGetErrorString(cusparseStatus_t status);
+__PTXC_LACKING_LIBRARY(cuSPARSE) cusparseStatus_t
     cusparseCreate(...), cusparseDestroy(...), cusparseSetStream(...), cusparseCreateCoo(...), cusparseCreateCsr(...),
     cusparseCreateCsc(...), cusparseCreateDnVec(...), cusparseCreateDnMat(...), cusparseDestroySpMat(...),
     cusparseDestroyDnVec(...), cusparseDestroyDnMat(...), cusparseSpMV(...), cusparseSpMV_bufferSize(...),

@@ -1,9 +1,13 @@
-// cuBLASLt, in name only: host code is checked and never compiled, and this lets the kernels beside it compile.
+// cuBLASLt, which is unsupported. Source that names it compiles, and a program that calls it is refused.
 #pragma once
 
 #include "cublas_v2.h"
 
-#ifndef __PTXC_BUILTIN__
+#ifndef __cplusplus
+#error "cublasLt.h is unsupported in C"
+#elif !defined(__PTXC_BUILTIN__)
+
+#include "cuda_runtime.h"
 
 typedef struct cublasLtContext *cublasLtHandle_t;
 typedef struct __ptxc_matmul *cublasLtMatmulDesc_t;
@@ -33,7 +37,7 @@ typedef enum {
 typedef enum { CUBLASLT_ORDER_COL, CUBLASLT_ORDER_ROW } cublasLtOrder_t;
 typedef enum { CUBLASLT_MATMUL_PREF_MAX_WORKSPACE_BYTES } cublasLtMatmulPreferenceAttributes_t;
 
-extern "C" cublasStatus_t
+__PTXC_LACKING_LIBRARY(cuBLASLt) cublasStatus_t
     cublasLtCreate(...), cublasLtDestroy(...), cublasLtMatmul(...), cublasLtMatmulAlgoGetHeuristic(...),
     cublasLtMatmulDescCreate(...), cublasLtMatmulDescDestroy(...), cublasLtMatmulDescSetAttribute(...),
     cublasLtMatmulPreferenceCreate(...), cublasLtMatmulPreferenceDestroy(...), cublasLtMatmulPreferenceSetAttribute(...),

@@ -1,10 +1,14 @@
-// cuBLAS, in name only: host code is checked and never compiled, and this lets the kernels beside it compile.
+// cuBLAS, which is unsupported. Source that names it compiles, and a program that calls it is refused.
 #pragma once
 
-#include "../cuComplex.h"
-#include "../cuda_bf16.h"
+#include "cuComplex.h"
+#include "cuda_bf16.h"
 
-#ifndef __PTXC_BUILTIN__
+#ifndef __cplusplus
+#error "cublas_v2.h is unsupported in C"
+#elif !defined(__PTXC_BUILTIN__)
+
+#include "cuda_runtime.h"
 
 typedef struct cublasContext *cublasHandle_t;
 typedef enum {
@@ -28,8 +32,8 @@ typedef enum {
     CUBLAS_COMPUTE_32F_FAST_16BF, CUBLAS_COMPUTE_32F_FAST_TF32, CUBLAS_COMPUTE_64F, CUBLAS_COMPUTE_32I,
 } cublasComputeType_t;
 
-extern "C" const char *cublasGetStatusName(cublasStatus_t status), *cublasGetStatusString(cublasStatus_t status);
-extern "C" cublasStatus_t
+__PTXC_LACKING_LIBRARY(cuBLAS) const char *cublasGetStatusName(cublasStatus_t status), *cublasGetStatusString(cublasStatus_t status);
+__PTXC_LACKING_LIBRARY(cuBLAS) cublasStatus_t
     cublasCreate(...), cublasDestroy(...), cublasGetVersion(...), cublasSetStream(...), cublasGetStream(...),
     cublasSetWorkspace(...), cublasSetMathMode(...), cublasSetPointerMode(...), cublasSetVector(...),
     cublasGetVector(...), cublasSetMatrix(...), cublasGetMatrix(...), cublasGemmEx(...), cublasGemmBatchedEx(...),
@@ -41,7 +45,7 @@ extern "C" cublasStatus_t
     cublasCsscal(...), cublasZdscal(...);
 
 #define __PTXC_BLAS(name) \
-    extern "C" cublasStatus_t cublasS##name(...), cublasD##name(...), cublasC##name(...), cublasZ##name(...);
+    __PTXC_LACKING_LIBRARY(cuBLAS) cublasStatus_t cublasS##name(...), cublasD##name(...), cublasC##name(...), cublasZ##name(...);
 
 __PTXC_BLAS(axpy) __PTXC_BLAS(copy) __PTXC_BLAS(scal) __PTXC_BLAS(swap) __PTXC_BLAS(gemv) __PTXC_BLAS(gemm)
 __PTXC_BLAS(gemmBatched) __PTXC_BLAS(gemmStridedBatched) __PTXC_BLAS(geam) __PTXC_BLAS(dgmm) __PTXC_BLAS(symm)

@@ -1,7 +1,11 @@
-// cuRAND's host API, in name only: host code is checked and never compiled, and this lets the kernels beside it compile.
+// cuRAND's host API, which is unsupported. Source that names it compiles, and a program that calls it is refused.
 #pragma once
 
-#ifndef __PTXC_BUILTIN__
+#ifndef __cplusplus
+#error "curand.h is unsupported in C"
+#elif !defined(__PTXC_BUILTIN__)
+
+#include "cuda_runtime.h"
 
 typedef struct curandGenerator_st *curandGenerator_t;
 typedef enum {
@@ -17,7 +21,7 @@ typedef enum {
     CURAND_RNG_QUASI_SOBOL64,
 } curandRngType_t;
 
-extern "C" curandStatus_t
+__PTXC_LACKING_LIBRARY(the host API of cuRAND) curandStatus_t
     curandCreateGenerator(...), curandCreateGeneratorHost(...), curandDestroyGenerator(...), curandSetStream(...),
     curandSetPseudoRandomGeneratorSeed(...), curandSetGeneratorOffset(...),
     curandSetQuasiRandomGeneratorDimensions(...), curandGenerate(...), curandGenerateLongLong(...),

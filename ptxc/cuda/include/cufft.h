@@ -1,9 +1,13 @@
-// cuFFT, in name only: host code is checked and never compiled, and this lets the kernels beside it compile.
+// cuFFT, which is unsupported. Source that names it compiles, and a program that calls it is refused.
 #pragma once
 
-#include "../cuComplex.h"
+#include "cuComplex.h"
 
-#ifndef __PTXC_BUILTIN__
+#ifndef __cplusplus
+#error "cufft.h is unsupported in C"
+#elif !defined(__PTXC_BUILTIN__)
+
+#include "cuda_runtime.h"
 
 typedef int cufftHandle;
 typedef float cufftReal;
@@ -21,7 +25,7 @@ typedef enum {
 typedef cufftResult cufftResult_t;
 typedef enum { CUFFT_R2C, CUFFT_C2R, CUFFT_C2C, CUFFT_D2Z, CUFFT_Z2D, CUFFT_Z2Z } cufftType;
 
-extern "C" cufftResult
+__PTXC_LACKING_LIBRARY(cuFFT) cufftResult
     cufftCreate(...), cufftDestroy(...), cufftSetStream(...), cufftPlan1d(...), cufftPlan2d(...), cufftPlan3d(...),
     cufftPlanMany(...), cufftMakePlan1d(...), cufftMakePlan2d(...), cufftMakePlan3d(...), cufftMakePlanMany(...),
     cufftExecR2C(...), cufftExecC2R(...), cufftExecC2C(...), cufftExecD2Z(...), cufftExecZ2D(...), cufftExecZ2Z(...);

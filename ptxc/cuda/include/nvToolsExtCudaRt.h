@@ -1,0 +1,4 @@
+// The older place of NVTX's header.
+#pragma once
+
+#include "nvtx3/nvToolsExtCudaRt.h"
