@@ -9,6 +9,8 @@ unexport PYTHONDONTWRITEBYTECODE
 
 demo: $(VENV)/.installed
 	$(BIN)/python examples/demo.py
+	$(BIN)/ptxc-nvcc --offload-arch=gfx1200 -O2 examples/histogram.cu -o $(VENV)/histogram
+	PTXC_DEVICE=sim:gfx1200 $(VENV)/histogram
 
 test: lint
 	$(BIN)/python -m pytest -q -n auto

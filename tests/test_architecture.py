@@ -27,7 +27,7 @@ LAYERS = (
     "driver",
     "runtime",
     "api raw_kernel reports native",
-    "conformance porting",
+    "conformance porting cc",
     "cli",
     "__init__ __main__",
 )

@@ -12,11 +12,11 @@ import click
 from ptxc import api
 from ptxc.cli.common import format_option, print_json
 from ptxc.cli.compile_options import compile_flags, read_inputs, show_diagnostics
-from ptxc.cli.depfile import depfile_kind, make_rule
 from ptxc.cli.nvcc_spellings import TakesNvccFlags
 from ptxc.cli.stage_line import StageLine
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.render import printable
+from ptxc.driver.depfile import depfile_kind, make_rule
 from ptxc.driver.inputs import Inputs
 from ptxc.errors import CompileError, UsageError
 from ptxc.job import Job

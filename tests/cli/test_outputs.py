@@ -13,7 +13,7 @@ from support.porting import write
 
 import ptxc
 from ptxc.cli import run_command
-from ptxc.cli.depfile import make_rule
+from ptxc.driver.depfile import make_rule
 
 EXAMPLE = Path(__file__).parents[2] / "examples/conformance/smooth.py"
 COMPILE = "compile --arch gfx1200"

@@ -28,7 +28,7 @@ __all__ = ["LANGUAGE", "run_clang", "user_path"]
 PTX_VERSION = ("-target-feature", "+ptx88")
 # Host code is read as it would be on x86-64 Linux, whatever the machine, so that a source means one thing everywhere.
 LANGUAGE = (
-    *("-x", "cuda", "-fcuda-is-device", "-aux-triple", "x86_64-unknown-linux-gnu", "-aux-target-cpu", "x86-64"),
+    *("-x", "cuda", "-fcuda-is-device", "-aux-triple", "x86_64-unknown-linux-gnu"),
     *(*PTX_VERSION, "-fgnuc-version=4.2.1", "-fcxx-exceptions", "-fexceptions"),
     *("-fno-threadsafe-statics", "-fcuda-allow-variadic-functions"),
 )
@@ -106,6 +106,7 @@ def fixed_arguments(options: Options) -> list[str]:
         *("-D__PTXC__", "-D__CUDACC__", "-U__CUDA_ARCH__"),
         *(f"-D__CUDA_ARCH__={options.cuda_arch}", f"-D__CUDA_ARCH_LIST__={options.cuda_arch}"),
         *(["-D__PTXC_FAST_MATH__"] if options.fast_math else []),
+        *("-aux-target-cpu", "x86-64"),
         *(["-D__PTXC_PROGRAM__", *program.flags] if program else []),
         *(["-D__PTXC_FLUSH__"] if options.flushes_subnormals else []),
     ]

@@ -53,6 +53,10 @@ def compile_to_ptx(source: Source, job: Job) -> str:
     return _with_true_linkage(_compile_with_library(source, job))
 
 
+def preprocessed(source: Source, job: Job) -> str:
+    return run_clang([*_arguments(job.options), "-include", PRELUDE, "-E"], source, job)
+
+
 def described_llvm(source: Source, job: Job) -> str:
     """LLVM's text before any optimisation, with the debugging information of types and variables."""
     further = ["-include", "assert.h", *_FULL_LIBRARY, *_UNOPTIMISED, "-debug-info-kind=limited"]

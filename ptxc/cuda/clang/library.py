@@ -7,6 +7,7 @@ import os
 from ptxc.options import Options
 from ptxc.support.toolchain import zig_folder
 
+GLIBC_VERSION = "2.31"
 _BUNDLED_HEADERS = (
     "libcxx/include",
     "libcxxabi/include",
@@ -18,7 +19,7 @@ _BUNDLED_HEADERS = (
 )
 # The bundled libc++ has no `__config_site`: its build settings come as macros.
 _LIBRARY_SETTINGS = (
-    "__GLIBC_MINOR__=31",
+    f"__GLIBC_MINOR__={GLIBC_VERSION.partition('.')[2]}",
     "_LIBCPP_ABI_VERSION=1",
     "_LIBCPP_ABI_NAMESPACE=__1",
     "_LIBCPP_HAS_THREADS=1",
@@ -47,6 +48,10 @@ _LIBRARY_SETTINGS = (
 def library_arguments(options: Options) -> list[str]:
     if folders := machine_headers(options):
         return [word for folder in folders for word in ("-isystem", folder)]
+    return bundled_library_arguments()
+
+
+def bundled_library_arguments() -> list[str]:
     bundled = (os.path.join(zig_folder(), "lib", *folder.split("/")) for folder in _BUNDLED_HEADERS)
     return [*(word for folder in bundled for word in ("-isystem", folder)), *(f"-D{one}" for one in _LIBRARY_SETTINGS)]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
 import shutil
@@ -13,7 +14,7 @@ from ptxc.cuda.clang.compiler import line_directive, read_output, source_folder
 from ptxc.cuda.clang.included_files import prerequisites
 from ptxc.cuda.clang.messages import USE_NVCC, out_of_memory, parse_messages
 from ptxc.cuda.clang.process import memory_limit
-from ptxc.cuda.nvidia import nvrtc
+from ptxc.cuda.nvidia import STAND_IN_MARK, nvrtc
 from ptxc.diagnostics import Diagnostic, Source
 from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import CompileError, ToolchainError
@@ -24,6 +25,7 @@ from ptxc.support.source_text import check_size, encode
 
 _TOOLKIT_SETTINGS = ("CUDA_HOME", "CUDA_PATH")
 _USUAL_TOOLKIT = "/usr/local/cuda"
+_LAUNCHER_BYTES = 4096
 _MEMORY_BYTES = 2 << 30  # of each of its programs, which take more than clang does
 # nvcc needs this shell anyway. It waits for a line, so that the programs that nvcc starts inherit the limit on memory.
 _GATE = ("/bin/sh", "-c", 'read -r line && exec "$0" "$@"') if sys.platform == "linux" else ()
@@ -75,7 +77,9 @@ class NvidiaCompiler(NamedTuple):
                 raise self._failure(_without_scratch(printed, scratch), source)
             for path in filter(os.path.isfile, job.dependencies):
                 check_size(os.path.getsize(path), path)
-            return _without_scratch(read_output(output), scratch)
+            if (ptx := read_output(output)).startswith(STAND_IN_MARK):  # behind a script of the user's
+                raise _not_nvidias(self.description)
+            return _without_scratch(ptx, scratch)
 
     def _arguments(self, source: Source, job: Job, scratch: str) -> list[str]:
         options = job.options
@@ -121,8 +125,11 @@ def find_compiler(*, relocatable: bool = False) -> NvidiaCompiler:
     toolkits = [*filter(None, map(os.environ.get, _TOOLKIT_SETTINGS)), _USUAL_TOOLKIT]
     if chosen != "nvrtc":
         candidates = [chosen] if chosen else ["nvcc", *(os.path.join(folder, "bin", "nvcc") for folder in toolkits)]
-        if program := next(filter(None, map(shutil.which, candidates)), None):
+        found = list(filter(None, map(shutil.which, candidates)))
+        if program := next((program for program in found if not _is_stand_in(program)), None):
             return NvidiaCompiler(program, (os.path.abspath(program),), _toolkit_of(program), relocatable)
+        if chosen and found:
+            raise _not_nvidias(chosen)
         if chosen:
             raise ToolchainError(f"PTXC_NVCC names `{chosen}`, which is not a program")
     if library := nvrtc.find_library(toolkits):
@@ -132,6 +139,17 @@ def find_compiler(*, relocatable: bool = False) -> NvidiaCompiler:
         "`--frontend nvcc` needs nvcc on PATH, or NVRTC (`pip install nvidia-cuda-nvrtc`); "
         "the other front ends need neither"
     )
+
+
+def _is_stand_in(program: str) -> bool:
+    """Each launcher of ptxc-nvcc is a short script that names its package."""
+    with contextlib.suppress(OSError), open(program, "rb") as file:
+        return b"ptxc.cc" in file.read(_LAUNCHER_BYTES)
+    return False
+
+
+def _not_nvidias(program: str) -> ToolchainError:
+    return ToolchainError(f"`--frontend nvcc` needs NVIDIA's compiler, and `{program}` is ptxc's stand-in for it")
 
 
 def _toolkit_of(path: str) -> str:

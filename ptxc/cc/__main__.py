@@ -1,0 +1,3 @@
+from ptxc.cc import main
+
+main()

@@ -1,0 +1,54 @@
+"""Reads and edits the registration of device code, in the LLVM text of the host pass."""
+
+from __future__ import annotations
+
+import re
+
+_IMAGE = re.compile(r'^(@\S+ = private [\w ]*constant) .*, section "(?:\.nv_fatbin|__nv_relfatbin)"', re.MULTILINE)
+_STRING = re.compile(r'^(@\d+) = private unnamed_addr constant \[\d+ x i8\] c"(.*)\\00"', re.MULTILINE)
+_KERNEL = re.compile(r"^  \S+ = call i32 @__cudaRegisterFunction\(.*, ptr (@\d+), i32 -1,", re.MULTILINE)
+_LINKED_BINARY = re.compile(r"@__cudaRegisterLinkedBinary\w+")
+_STUB_PREFIX = "__device_stub__"
+_STUB = re.compile(rf"(?<=[@$])(?:_Z\w*?)?{_STUB_PREFIX}\w*")
+_NAME_LENGTH = re.compile(r"N?L?(\d+)")
+_ESCAPE = re.compile(rb"\\([0-9A-F]{2})")
+
+
+def registered_kernels(llvm: str) -> list[str]:
+    """Their symbols in device code."""
+    strings = dict(_STRING.findall(llvm))
+    escaped = (strings[name].encode() for name in _KERNEL.findall(llvm))
+    return [_ESCAPE.sub(lambda byte: bytes.fromhex(byte[1].decode()), name).decode() for name in escaped]
+
+
+def with_image(llvm: str, image: bytes) -> str:
+    """In a section of ptxc's own, which tools for NVIDIA's fat binaries pass by."""
+    data = f'[{len(image)} x i8] c"\\' + image.hex("\\") + '"'
+    return _IMAGE.sub(lambda found: f'{found[1]} {data}, section ".ptxc_image"', llvm, count=1)
+
+
+def registration_function(unit: str) -> str:
+    """What an object with relocatable device code calls, and the device link defines."""
+    return f"__cudaRegisterLinkedBinary_{unit}"
+
+
+def with_unit(llvm: str, unit: str) -> str:
+    """clang names that function after the file alone, which two folders may share."""
+    return _LINKED_BINARY.sub(f"@{registration_function(unit)}", llvm)
+
+
+def with_nvccs_stub_names(llvm: str) -> str:
+    """A kernel's launch stub takes the kernel's own symbol, by which a file that g++ compiled may refer to it."""
+    return _STUB.sub(lambda found: _kernel_symbol(found[0]), llvm)
+
+
+def _kernel_symbol(stub: str) -> str:
+    if stub.startswith(_STUB_PREFIX):
+        return stub.removeprefix(_STUB_PREFIX)
+    position = len("_Z")
+    while name := _NAME_LENGTH.match(stub, position):  # past each namespace
+        length = int(name[1])
+        if stub.startswith(_STUB_PREFIX, name.end()):
+            return f"{stub[: name.start(1)]}{length - len(_STUB_PREFIX)}{stub[name.end() + len(_STUB_PREFIX) :]}"
+        position = name.end() + length
+    return stub
