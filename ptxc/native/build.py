@@ -45,7 +45,14 @@ def _runtime_sources() -> Mapping[str, str]:
     return generated_files()
 
 
+def _provider_sources() -> Mapping[str, str]:
+    from ptxc.native.simhip.exports import generated_files
+
+    return generated_files()
+
+
 LIBRARIES = (
+    Library("simhip", "libptxc_simhip.so", _provider_sources),
     Library(
         "cudart", "libcudart.so.12", _runtime_sources, ("libcudart.so",), "libcudart_static.a", ("libcudadevrt.a",)
     ),

@@ -6,29 +6,15 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ptxc.errors import DeviceError, UsageError
 from ptxc.runtime.backend import DeviceInfo, SynchronousBackend
 from ptxc.runtime.device import Device
-from ptxc.sim import races
-from ptxc.sim.caches.levels import hierarchy
-from ptxc.sim.caches.stale_reads import Caches
-from ptxc.sim.dispatch import Dispatch
+from ptxc.sim.gpu import DEFAULT_INSTRUCTION_LIMIT, Gpu, Launch, Settings
 from ptxc.sim.loader import Image, Kernel
 from ptxc.sim.memory import GlobalMemory
 from ptxc.sim.profile import Profile
-from ptxc.sim.scheduler import Scheduler
-from ptxc.sim.waves import Clock, Waves
 from ptxc.support import forks
 from ptxc.targets import Dim3, find_target
 from ptxc.version import __version__
-
-CHECKS = ("races", "alignment")
-DEFAULT_INSTRUCTION_LIMIT = 4_000_000
-
-# Enough threads to spread Python's cost for each instruction, and few enough for a register to stay in the cache.
-_RESIDENT_THREADS = 16384
-_RESIDENT_BYTES = 64 << 20
-_MOST_STACK_BYTES = 256 << 10  # for one thread; no AMD GPU offers more
 
 
 class SimBackend(SynchronousBackend):
@@ -41,16 +27,11 @@ class SimBackend(SynchronousBackend):
         profile: bool = False,
         instruction_limit: int = DEFAULT_INSTRUCTION_LIMIT,
     ) -> None:
-        self._checks = frozenset([check] if isinstance(check, str) else check)
-        if unknown := self._checks.difference(CHECKS):
-            raise UsageError(f"the simulator has no check `{min(unknown)}`; choose from {', '.join(CHECKS)}")
-        for name, value, least in (("seed", seed, 0), ("instruction_limit", instruction_limit, 1)):
-            if not isinstance(value, int | np.integer) or value < least:
-                raise UsageError(f"`{name}` must be a whole number of at least {least}, not {value!r}")
+        settings = Settings(check, seed, instruction_limit)
         self._target = target = find_target(arch)
-        self._seed, self._profiles, self._instruction_limit = seed, profile, instruction_limit
+        self._profiles = profile
         self._memory = GlobalMemory()
-        self._clock = Clock()
+        self._gpu = Gpu(self._memory, settings)
         self._lock = forks.new_lock()  # one allocation or launch at a time
         self.profile: Profile | None = None
         self.info = DeviceInfo(
@@ -94,34 +75,13 @@ class SimBackend(SynchronousBackend):
         return module.base + found.address, found.size
 
     def launch(self, kernel: Kernel, grid: Dim3, block: Dim3, shared_bytes: int, arguments: bytes, stream: int) -> None:
-        if (stack := kernel.descriptor.stack_bytes) > _MOST_STACK_BYTES:
-            raise DeviceError(f"`{kernel.name}` needs a stack of {stack} bytes; the most is {_MOST_STACK_BYTES}")
         with self._lock, np.errstate(all="ignore"):
             self.profile = None
-            dispatch = Dispatch(kernel, grid, block, shared_bytes, arguments, self._memory)
-            try:
-                waves = self._resident_waves(dispatch)
-                scheduler = Scheduler(dispatch, waves, seed=self._seed, instruction_limit=self._instruction_limit)
-                scheduler.run()
-            finally:
-                self._memory.free(dispatch.address)
+            with self._gpu.start(Launch(kernel, grid, block, shared_bytes, arguments)) as scheduler:
+                if stall := next(filter(None, scheduler.rounds()), None):
+                    raise stall
             if self._profiles:
-                self.profile = Profile(kernel, dispatch.blocks * dispatch.waves_per_block, scheduler.runs)
-
-    def _resident_waves(self, dispatch: Dispatch) -> Waves:
-        descriptor, per_block = dispatch.kernel.descriptor, dispatch.waves_per_block
-        threads = per_block * descriptor.lanes
-        block_bytes = threads * (4 * descriptor.vector_registers + descriptor.stack_bytes) + dispatch.shared_bytes
-        if "races" in self._checks:
-            block_bytes += races.shadow_bytes(dispatch.shared_bytes, per_block)
-        slots = min(dispatch.blocks, max(2, min(_RESIDENT_THREADS // threads, _RESIDENT_BYTES // block_bytes)))
-        waves = Waves(descriptor, slots, per_block, dispatch.shared_bytes, self._memory, self._clock)
-        waves.caches = Caches(waves, hierarchy(self._target), splits_blocks=descriptor.splits_blocks)
-        waves.strict_alignment = "alignment" in self._checks
-        waves.aligns_shared = self._target.misaligned_shared_bug and descriptor.splits_blocks
-        if "races" in self._checks:
-            waves.races = races.RaceDetector(waves)
-        return waves
+                self.profile = Profile(kernel, scheduler.launched_waves, scheduler.runs)
 
 
 class SimDevice(Device):

@@ -63,6 +63,14 @@ def _noise() -> Array:
 
 def garbage(count: int, start: int = 0) -> Array:
     """Repeatable pseudo-random words, for whatever the hardware leaves uninitialised."""
-    noise = _noise()
-    start %= len(noise) // 2
-    return noise[start : start + count].copy() if start + count <= len(noise) else np.resize(noise[start:], count)
+    words = np.empty(count, np.uint32)
+    fill_with_garbage(words, start)
+    return words
+
+
+def fill_with_garbage(words: Array, start: int) -> None:
+    noise = _noise()[start % (len(_noise()) // 2) :]
+    repeated = len(words) - len(words) % len(noise)
+    if repeated:
+        words[:repeated].reshape(-1, len(noise))[:] = noise
+    words[repeated:] = noise[: len(words) - repeated]

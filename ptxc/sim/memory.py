@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ptxc.errors import DeviceError
-from ptxc.sim.arrays import Array, Selection, garbage
+from ptxc.sim.arrays import Array, Selection, fill_with_garbage, garbage
 from ptxc.sim.faults import Fault
 
 # The high words of generic addresses that mean shared and private memory.
@@ -35,16 +35,20 @@ class Access(NamedTuple):
         return f"{self.size}-byte {space} {self.verb}"
 
 
+def padded(size: int) -> int:
+    return (size + _PADDING + 7) // 8 * 8
+
+
 class Storage:
     """Bytes that many threads read and write at any alignment."""
 
-    def __init__(self, size: int, *, zeroed: bool = False) -> None:
+    def __init__(self, size: int, *, zeroed: bool = False, within: Array | None = None) -> None:
+        """`within` is memory that exists already, with at least `padded(size)` bytes."""
         self.size = size
-        words = (size + _PADDING + 7) // 8 * 2
-        self.bytes: Array = np.zeros(words, np.uint32).view(np.uint8)
-        if not zeroed:  # only the start of a huge buffer, whose other pages then cost nothing until they are used
-            words = min(words, _MOST_GARBAGE // 4)
-            self.bytes[: 4 * words] = garbage(words, size).view(np.uint8)
+        self.bytes: Array = np.zeros(padded(size), np.uint8) if within is None else within[: padded(size)]
+        if not zeroed and within is None:
+            # Only the start of a huge buffer, whose other pages then cost nothing until they are used.
+            fill_with_garbage(self.bytes[:_MOST_GARBAGE].view(np.uint32), size)
 
     def elements(self, dtype: Any, offsets: Array) -> tuple[Array, Array, int]:
         """A typed view, the indices in it of these byte offsets, and how many indices apart neighbours lie."""
@@ -80,25 +84,43 @@ def _first_outside(offsets: Array, limit: int, access: Access) -> int | None:
     return int(outside.argmax()) if outside.any() else None
 
 
-class GlobalMemory:
-    """Allocations lie far apart, so that an overrun reaches none of the others."""
+class Addresses:
+    """Allocations lie far apart, so that an overrun reaches none of the others, and no address is used twice."""
 
     def __init__(self) -> None:
-        self._starts: list[int] = []
-        self._storages: dict[int, Storage] = {}
         self._next = _FIRST_ADDRESS
 
-    def allocate(self, size: int, alignment: int = 256, *, zeroed: bool = False) -> int:
+    def reserve(self, size: int, alignment: int = 256) -> int:
         # While addresses last, each allocation straddles a multiple of 4 GiB, which exposes a lost carry.
         step = 1 << 32 if self._next < _LAST_STRADDLING_ADDRESS else _GUARD_BYTES
         start = (self._next // step + 2) * step - alignment
-        try:
-            self._storages[start] = Storage(size, zeroed=zeroed)
-        except (MemoryError, ValueError, OverflowError):
-            raise DeviceError(f"out of memory: the simulator cannot allocate {size} bytes") from None
-        self._starts.append(start)
         self._next = start + size
         return start
+
+
+class GlobalMemory:
+    """What one GPU can address. Several GPUs share their `addresses`, and may then map each other's storage."""
+
+    def __init__(self, addresses: Addresses | None = None) -> None:
+        self._addresses = addresses or Addresses()
+        self._starts: list[int] = []
+        self._storages: dict[int, Storage] = {}
+
+    def __contains__(self, start: int) -> bool:
+        return start in self._storages
+
+    def allocate(self, size: int, alignment: int = 256, *, zeroed: bool = False) -> int:
+        try:
+            storage = Storage(size, zeroed=zeroed)
+        except (MemoryError, ValueError, OverflowError):
+            raise DeviceError(f"out of memory: the simulator cannot allocate {size} bytes") from None
+        start = self._addresses.reserve(size, alignment)
+        self.map(start, storage)
+        return start
+
+    def map(self, start: int, storage: Storage) -> None:
+        bisect.insort(self._starts, start)
+        self._storages[start] = storage
 
     def free(self, address: int) -> None:
         if self._storages.pop(address, None) is None:

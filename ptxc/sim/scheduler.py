@@ -10,6 +10,7 @@ from __future__ import annotations
 
 import zlib
 from collections import Counter
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -58,14 +59,17 @@ class Scheduler:
         self._executed = np.zeros(waves.count, np.int64)
         self._in_flight = Tracker(self._program.transitions, waves.count)
         self._last_state: object = None
+        self.launched_waves = dispatch.blocks * dispatch.waves_per_block
         self.runs: Counter[Run] = Counter()  # how many waves have executed each
 
-    def run(self) -> None:
-        rounds = 0
+    def rounds(self) -> Iterator[KernelFault | None]:
+        """Pauses before each round. A fault that it yields holds unless something else writes the kernel's memory."""
+        rounds, stall = 0, None
         while self._parked or self._at_barrier or self._next_block < self._dispatch.blocks:
             rounds += 1
-            if (not self._parked or rounds % _ROUNDS_PER_REFILL == 0) and not self._admit_blocks():
-                self._check_progress()
+            if not self._parked or rounds % _ROUNDS_PER_REFILL == 0:
+                stall = None if self._admit_blocks() else self._stall()
+            yield stall
             for place, indices in self._parked.items():
                 self._ready.add(place, indices)
             self._parked.clear()
@@ -194,8 +198,8 @@ class Scheduler:
             for place, indices in waiting.items():
                 self._wait(place, indices)
 
-    def _check_progress(self) -> None:
-        """If nothing at all has changed since the last look, nothing ever will."""
+    def _stall(self) -> KernelFault | None:
+        """If nothing at all has changed since the last look, the kernel by itself never changes anything."""
         waves = self._waves
         places = [
             (place, indices.tobytes())
@@ -205,7 +209,7 @@ class Scheduler:
         state = (waves.changes, places, zlib.crc32(waves.sgprs.data), zlib.crc32(waves.vgprs.data))
         if self._parked and state != self._last_state:
             self._last_state = state
-            return
+            return None
         if self._at_barrier:
             place, indices = min(self._at_barrier.items(), key=lambda item: item[0])
             fault = Fault(
@@ -218,7 +222,7 @@ class Scheduler:
             if self._next_block < self._dispatch.blocks:
                 reason += f" (only {waves.slots} blocks are resident at once, and later ones have not started)"
             fault, pc = Fault("runaway", reason), place.pc
-        raise self._locate(fault, Group(waves, indices, place.mode), self._program.run_at(pc, False), 0)
+        return self._locate(fault, Group(waves, indices, place.mode), self._program.run_at(pc, False), 0)
 
     def _longest_running(self, group: Group) -> Group:
         worst = self._executed[group.indices].argmax()
