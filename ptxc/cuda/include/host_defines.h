@@ -1,2 +1,6 @@
-// Empty: what this header stands for is declared before any source is read, as it is with nvcc.
+// CUDA's keywords. CUDA source has them without this header.
 #pragma once
+
+#ifndef __CUDACC__
+#include "ptxc/macros.h"
+#endif

@@ -6,7 +6,8 @@
 // Each of these returns from the calling function if it fails, and keeps the failure for cudaGetLastError.
 #define CHECK(call) TRY(ptxc_leave(call))
 #define REQUIRE(condition) CHECK((condition) ? cudaSuccess : cudaErrorInvalidValue)
-#define REQUIRE_DEVICE(device) CHECK((device) >= 0 && (device) < ptxc_device_count() ? cudaSuccess : cudaErrorInvalidDevice)
+#define REQUIRE_DEVICE(device) \
+    CHECK((device) >= 0 && (device) < ptxc_device_count() ? cudaSuccess : cudaErrorInvalidDevice)
 
 // For a valid request that we cannot carry out: says `what` is unsupported, and returns cudaErrorNotSupported.
 static inline cudaError_t ptxc_unsupported(const char *what) {
@@ -21,10 +22,15 @@ static inline bool ptxc_is_pageable(const void *pointer) {
     return ptxc_pointer_attributes(pointer).type == hipMemoryTypeUnregistered;
 }
 
-static inline bool ptxc_is_pinned(const void *pointer) { return ptxc_pointer_attributes(pointer).type == hipMemoryTypeHost; }
+static inline bool ptxc_is_pinned(const void *pointer) {
+    return ptxc_pointer_attributes(pointer).type == hipMemoryTypeHost;
+}
 
 // Whether this points into an allocation, and not at its start.
 bool ptxc_is_past_start(void *pointer);
+
+// streams.c. cudaStreamSynchronize for another call's own ends, which leaves the captures of other streams alone.
+cudaError_t ptxc_finish_stream(cudaStream_t stream);
 
 // copies.c
 // HIP's form of a 3-D copy, after CUDA's checks.

@@ -8,7 +8,8 @@ static atomic_bool has_ever_captured;
 
 bool ptxc_is_capturing(cudaStream_t stream) {
     hipStreamCaptureStatus status;
-    return has_ever_captured && ptxc_stream(stream) && ptxc_hip.hipStreamIsCapturing(ptxc_stream(stream), &status) == hipSuccess &&
+    return has_ever_captured && ptxc_stream(stream) &&
+           ptxc_hip.hipStreamIsCapturing(ptxc_stream(stream), &status) == hipSuccess &&
            status != hipStreamCaptureStatusNone;
 }
 
@@ -36,7 +37,8 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph
 // ROCm 6 leaves the stream of a failed capture unusable, until another capture has ended on it.
 static void revive(cudaStream_t stream) {
     hipGraph_t empty;
-    if (ptxc_is_capturing(stream) && ptxc_hip.hipStreamBeginCapture(ptxc_stream(stream), hipStreamCaptureModeRelaxed) == hipSuccess &&
+    if (ptxc_is_capturing(stream) &&
+        ptxc_hip.hipStreamBeginCapture(ptxc_stream(stream), hipStreamCaptureModeRelaxed) == hipSuccess &&
         ptxc_hip.hipStreamEndCapture(ptxc_stream(stream), &empty) == hipSuccess)
         ptxc_hip.hipGraphDestroy(empty);
 }
@@ -54,14 +56,15 @@ cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t *graph) {
 // The caller does not free the array.
 static cudaError_t default_edges(size_t count, const cudaGraphEdgeData **edges) {
     static const cudaGraphEdgeData few[1024];
-    if (count > PTXC_COUNT(few)) return ptxc_unsupported("asking for the edges of more than 1024 captured dependencies");
+    if (count > PTXC_COUNT(few))
+        return ptxc_unsupported("asking for the edges of more than 1024 captured dependencies");
     *edges = few;
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamGetCaptureInfo_v3(cudaStream_t stream, cudaStreamCaptureStatus *status, unsigned long long *identifier,
-                                        cudaGraph_t *graph, const cudaGraphNode_t **after, const cudaGraphEdgeData **edges,
-                                        size_t *count) {
+cudaError_t cudaStreamGetCaptureInfo_v3(cudaStream_t stream, cudaStreamCaptureStatus *status,
+                                        unsigned long long *identifier, cudaGraph_t *graph,
+                                        const cudaGraphNode_t **after, const cudaGraphEdgeData **edges, size_t *count) {
     size_t found = 0;
     REQUIRE(after || !edges);
     CHECK(cudaStreamGetCaptureInfo_v2(stream, status, identifier, graph, after, &found));
@@ -69,8 +72,8 @@ cudaError_t cudaStreamGetCaptureInfo_v3(cudaStream_t stream, cudaStreamCaptureSt
     return edges ? default_edges(found, edges) : cudaSuccess;
 }
 
-cudaError_t cudaStreamUpdateCaptureDependencies_v2(cudaStream_t stream, cudaGraphNode_t *after, const cudaGraphEdgeData *edges,
-                                                   size_t count, unsigned flags) {
+cudaError_t cudaStreamUpdateCaptureDependencies_v2(cudaStream_t stream, cudaGraphNode_t *after,
+                                                   const cudaGraphEdgeData *edges, size_t count, unsigned flags) {
     (void)edges;
     return cudaStreamUpdateCaptureDependencies(stream, after, count, flags);
 }
@@ -84,6 +87,7 @@ cudaError_t ptxc_capture_event_node(cudaStream_t stream, cudaEvent_t event, cuda
     TRY(cudaStreamGetCaptureInfo_v2(stream, &status, NULL, &graph, &after, &count));
     if (status == cudaStreamCaptureStatusNone) return cudaErrorIllegalState;
     if (status == cudaStreamCaptureStatusInvalidated) return cudaErrorStreamCaptureInvalidated;
-    TRY((type == cudaGraphNodeTypeEventRecord ? cudaGraphAddEventRecordNode : cudaGraphAddEventWaitNode)(&node, graph, after, count, event));
+    TRY((type == cudaGraphNodeTypeEventRecord ? cudaGraphAddEventRecordNode : cudaGraphAddEventWaitNode)(
+        &node, graph, after, count, event));
     return cudaStreamUpdateCaptureDependencies(stream, &node, 1, cudaStreamSetCaptureDependencies);
 }

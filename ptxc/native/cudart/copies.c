@@ -85,7 +85,7 @@ static cudaError_t capture_copy(const cudaMemcpy3DParms *copy, cudaStream_t stre
 // CUDA has read a pageable source by the time that it returns. HIP promises that only for linear copies.
 static cudaError_t finish_reading(const void *from, cudaMemcpyKind kind, cudaStream_t stream) {
     bool may_be_pageable = kind != cudaMemcpyDeviceToDevice && kind != cudaMemcpyDeviceToHost;
-    return may_be_pageable && ptxc_is_pageable(from) ? cudaStreamSynchronize(stream) : cudaSuccess;
+    return may_be_pageable && ptxc_is_pageable(from) ? ptxc_finish_stream(stream) : cudaSuccess;
 }
 
 cudaError_t cudaMemcpyAsync(void *to, const void *from, size_t size, cudaMemcpyKind kind, cudaStream_t stream) {
@@ -105,8 +105,8 @@ static cudaError_t check_2d(size_t to_pitch, size_t from_pitch, size_t width, si
     return height > 1 && (width > to_pitch || width > from_pitch) ? cudaErrorInvalidPitchValue : cudaSuccess;
 }
 
-cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
-                              cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
+                              size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
     ENTER();
     CHECK(check_2d(to_pitch, from_pitch, width, height, kind));
     if (height <= 1 || !width) return cudaMemcpyAsync(to, from, width * height, kind, stream);
@@ -120,7 +120,8 @@ cudaError_t cudaMemcpy2DAsync(void *to, size_t to_pitch, const void *from, size_
         return capture_copy(&copy, stream);
     }
     REQUIRE(to && from);
-    CHECK(HIP(hipMemcpy2DAsync, to, to_pitch, from, from_pitch, width, height, (hipMemcpyKind)kind, ptxc_stream(stream)));
+    CHECK(
+        HIP(hipMemcpy2DAsync, to, to_pitch, from, from_pitch, width, height, (hipMemcpyKind)kind, ptxc_stream(stream)));
     return finish_reading(from, kind, stream);
 }
 
@@ -140,30 +141,31 @@ cudaError_t cudaMemcpy3DAsync(const cudaMemcpy3DParms *copy, cudaStream_t stream
 cudaError_t ptxc_cudaMemcpy(void *to, const void *from, size_t size, cudaMemcpyKind kind, cudaStream_t stream) {
     if (stream || !size) {
         CHECK(cudaMemcpyAsync(to, from, size, kind, stream));
-        return size ? cudaStreamSynchronize(stream) : cudaSuccess;
+        return size ? ptxc_finish_stream(stream) : cudaSuccess;
     }
     ENTER();
     CHECK(check_kind(kind));
     return after_blocking_copy(kind, HIP(hipMemcpy, to, from, size, (hipMemcpyKind)kind));
 }
 
-cudaError_t ptxc_cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width, size_t height,
-                              cudaMemcpyKind kind, cudaStream_t stream) {
+cudaError_t ptxc_cudaMemcpy2D(void *to, size_t to_pitch, const void *from, size_t from_pitch, size_t width,
+                              size_t height, cudaMemcpyKind kind, cudaStream_t stream) {
     ENTER();
     CHECK(check_2d(to_pitch, from_pitch, width, height, kind));
     if (height <= 1 || !width) return ptxc_cudaMemcpy(to, from, width * height, kind, stream);
     if (stream) {
         CHECK(cudaMemcpy2DAsync(to, to_pitch, from, from_pitch, width, height, kind, stream));
-        return cudaStreamSynchronize(stream);
+        return ptxc_finish_stream(stream);
     }
     REQUIRE(to && from);
-    return after_blocking_copy(kind, HIP(hipMemcpy2D, to, to_pitch, from, from_pitch, width, height, (hipMemcpyKind)kind));
+    return after_blocking_copy(kind,
+                               HIP(hipMemcpy2D, to, to_pitch, from, from_pitch, width, height, (hipMemcpyKind)kind));
 }
 
 cudaError_t ptxc_cudaMemcpy3D(const cudaMemcpy3DParms *copy, cudaStream_t stream) {
     if (stream) {
         CHECK(cudaMemcpy3DAsync(copy, stream));
-        return cudaStreamSynchronize(stream);
+        return ptxc_finish_stream(stream);
     }
     ENTER();
     hipMemcpy3DParms converted;

@@ -26,18 +26,20 @@ cudaError_t cudaGraphAddNode_v2(cudaGraphNode_t *node, cudaGraph_t graph, const 
     return cudaGraphAddNode(node, graph, after, count, parameters);
 }
 
-cudaError_t cudaGraphGetEdges_v2(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to, cudaGraphEdgeData *edges,
-                                 size_t *count) {
+cudaError_t cudaGraphGetEdges_v2(cudaGraph_t graph, cudaGraphNode_t *from, cudaGraphNode_t *to,
+                                 cudaGraphEdgeData *edges, size_t *count) {
     REQUIRE(from || !edges);
     return with_default_edges(cudaGraphGetEdges(graph, from, to, count), edges, count);
 }
 
-cudaError_t cudaGraphNodeGetDependencies_v2(cudaGraphNode_t node, cudaGraphNode_t *nodes, cudaGraphEdgeData *edges, size_t *count) {
+cudaError_t cudaGraphNodeGetDependencies_v2(cudaGraphNode_t node, cudaGraphNode_t *nodes, cudaGraphEdgeData *edges,
+                                            size_t *count) {
     REQUIRE(nodes || !edges);
     return with_default_edges(cudaGraphNodeGetDependencies(node, nodes, count), edges, count);
 }
 
-cudaError_t cudaGraphNodeGetDependentNodes_v2(cudaGraphNode_t node, cudaGraphNode_t *nodes, cudaGraphEdgeData *edges, size_t *count) {
+cudaError_t cudaGraphNodeGetDependentNodes_v2(cudaGraphNode_t node, cudaGraphNode_t *nodes, cudaGraphEdgeData *edges,
+                                              size_t *count) {
     REQUIRE(nodes || !edges);
     return with_default_edges(cudaGraphNodeGetDependentNodes(node, nodes, count), edges, count);
 }

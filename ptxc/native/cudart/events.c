@@ -10,7 +10,8 @@ cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, uns
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
     ENTER();
-    if (flags == cudaEventWaitDefault) return ptxc_leave(HIP(hipStreamWaitEvent, ptxc_stream(stream), (hipEvent_t)event, 0));
+    if (flags == cudaEventWaitDefault)
+        return ptxc_leave(HIP(hipStreamWaitEvent, ptxc_stream(stream), (hipEvent_t)event, 0));
     REQUIRE(flags == cudaEventWaitExternal);
     return ptxc_leave(ptxc_capture_event_node(stream, event, cudaGraphNodeTypeWaitEvent));
 }

@@ -35,7 +35,8 @@ static cudaError_t recall(cudaGraphExec_t executable, struct executable **found)
 cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t *executable, cudaGraph_t graph, unsigned long long flags) {
     ENTER();
     if (flags & cudaGraphInstantiateFlagDeviceLaunch) return ptxc_unsupported("launching a graph from a kernel");
-    REQUIRE(executable && !(flags & ~(cudaGraphInstantiateFlagAutoFreeOnLaunch | cudaGraphInstantiateFlagUseNodePriority)));
+    REQUIRE(executable &&
+            !(flags & ~(cudaGraphInstantiateFlagAutoFreeOnLaunch | cudaGraphInstantiateFlagUseNodePriority)));
     uint64_t shape;
     hipGraphExec_t made;
     CHECK(ptxc_graph_shape(graph, &shape));
@@ -55,7 +56,8 @@ cudaError_t ptxc_cudaGraphInstantiateWithParams(cudaGraphExec_t *executable, cud
     REQUIRE(parameters);
     parameters->errNode_out = NULL;
     parameters->result_out = cudaGraphInstantiateError;
-    CHECK(cudaGraphInstantiateWithFlags(executable, graph, parameters->flags & ~(unsigned long long)cudaGraphInstantiateFlagUpload));
+    CHECK(cudaGraphInstantiateWithFlags(executable, graph,
+                                        parameters->flags & ~(unsigned long long)cudaGraphInstantiateFlagUpload));
     parameters->result_out = cudaGraphInstantiateSuccess;
     if (!(parameters->flags & cudaGraphInstantiateFlagUpload)) return cudaSuccess;
     return cudaGraphUpload(*executable, parameters->uploadStream ? parameters->uploadStream : stream);
@@ -112,7 +114,8 @@ cudaError_t cudaGraphExecChildGraphNodeSetParams(cudaGraphExec_t executable, cud
     CHECK(ptxc_graph_shape(old_child, &old_shape));
     CHECK(ptxc_graph_shape(child, &shape));
     if (shape != old_shape) return ptxc_leave(cudaErrorGraphExecUpdateFailure);
-    CHECK(HIP(hipGraphExecChildGraphNodeSetParams, (hipGraphExec_t)executable, (hipGraphNode_t)node, (hipGraph_t)child));
+    CHECK(
+        HIP(hipGraphExecChildGraphNodeSetParams, (hipGraphExec_t)executable, (hipGraphNode_t)node, (hipGraph_t)child));
     return ptxc_leave(ptxc_share_user_objects(executable, child));
 }
 

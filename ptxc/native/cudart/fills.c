@@ -6,10 +6,11 @@
 static cudaError_t finish_fill(const void *to, cudaStream_t stream, cudaError_t status) {
     CHECK(status);
     bool is_hidden = !to || ptxc_pointer_attributes(to).type == hipMemoryTypeDevice;
-    return is_hidden ? cudaSuccess : cudaStreamSynchronize(stream);
+    return is_hidden ? cudaSuccess : ptxc_finish_stream(stream);
 }
 
-// A blocking call cannot be captured, and the legacy stream cannot wait for a stream that is. Either spoils the capture.
+// A blocking call cannot be captured, and the legacy stream cannot wait for a stream that is. Either spoils the
+// capture.
 static cudaError_t start_blocking_fill(cudaStream_t stream) {
     ENTER();
     hipStreamCaptureStatus status;
@@ -37,7 +38,8 @@ cudaError_t cudaMemset3DAsync(cudaPitchedPtr to, int byte, cudaExtent extent, cu
         return cudaMemset2DAsync(to.ptr, to.pitch, byte, extent.width, extent.height * extent.depth, stream);
     REQUIRE(to.ptr && extent.height < to.ysize);
     for (size_t z = 0; z < extent.depth; z++)
-        CHECK(cudaMemset2DAsync((char *)to.ptr + z * to.ysize * to.pitch, to.pitch, byte, extent.width, extent.height, stream));
+        CHECK(cudaMemset2DAsync((char *)to.ptr + z * to.ysize * to.pitch, to.pitch, byte, extent.width, extent.height,
+                                stream));
     return cudaSuccess;
 }
 
@@ -47,7 +49,8 @@ cudaError_t ptxc_cudaMemset3D(cudaPitchedPtr to, int byte, cudaExtent extent, cu
 }
 
 cudaError_t ptxc_cudaMemset2D(void *to, size_t pitch, int byte, size_t width, size_t height, cudaStream_t stream) {
-    return ptxc_cudaMemset3D(make_cudaPitchedPtr(to, pitch, width, height), byte, make_cudaExtent(width, height, 1), stream);
+    return ptxc_cudaMemset3D(make_cudaPitchedPtr(to, pitch, width, height), byte, make_cudaExtent(width, height, 1),
+                             stream);
 }
 
 cudaError_t ptxc_cudaMemset(void *to, int byte, size_t size, cudaStream_t stream) {

@@ -15,7 +15,8 @@ static uint64_t mix(uint64_t seed, uint64_t value) {
 }
 
 static int by_node(const void *left, const void *right) {
-    uintptr_t a = (uintptr_t)((const struct numbered *)left)->node, b = (uintptr_t)((const struct numbered *)right)->node;
+    uintptr_t a = (uintptr_t)((const struct numbered *)left)->node,
+              b = (uintptr_t)((const struct numbered *)right)->node;
     return (a > b) - (a < b);
 }
 
@@ -26,15 +27,16 @@ static size_t number_of(cudaGraphNode_t node, const struct numbered *sorted, siz
 }
 
 // `handles` has room for the nodes and for both ends of each edge.
-static cudaError_t digest_edges(cudaGraph_t graph, size_t nodes, size_t edges, cudaGraphNode_t *handles, struct numbered *sorted,
-                                uint64_t *digest) {
+static cudaError_t digest_edges(cudaGraph_t graph, size_t nodes, size_t edges, cudaGraphNode_t *handles,
+                                struct numbered *sorted, uint64_t *digest) {
     cudaGraphNode_t *from = handles + nodes, *to = from + edges;
     TRY(cudaGraphGetNodes(graph, handles, &nodes));
     TRY(cudaGraphGetEdges(graph, from, to, &edges));
     for (size_t i = 0; i < nodes; i++) sorted[i] = (struct numbered){handles[i], i};
     qsort(sorted, nodes, sizeof *sorted, by_node);
     // A sum, so that the order of the edges does not matter.
-    for (size_t i = 0; i < edges; i++) *digest += mix(mix(0, number_of(from[i], sorted, nodes)), number_of(to[i], sorted, nodes));
+    for (size_t i = 0; i < edges; i++)
+        *digest += mix(mix(0, number_of(from[i], sorted, nodes)), number_of(to[i], sorted, nodes));
     return cudaSuccess;
 }
 
@@ -46,7 +48,8 @@ cudaError_t ptxc_graph_shape(cudaGraph_t graph, uint64_t *digest) {
     if (!edges) return cudaSuccess;
     cudaGraphNode_t *handles = calloc(nodes + 2 * edges, sizeof *handles);
     struct numbered *sorted = calloc(nodes, sizeof *sorted);
-    cudaError_t status = handles && sorted ? digest_edges(graph, nodes, edges, handles, sorted, digest) : cudaErrorMemoryAllocation;
+    cudaError_t status =
+        handles && sorted ? digest_edges(graph, nodes, edges, handles, sorted, digest) : cudaErrorMemoryAllocation;
     free(handles);
     free(sorted);
     return status;

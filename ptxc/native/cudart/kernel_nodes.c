@@ -17,7 +17,8 @@ static cudaError_t convert_extra(void **extra, void *converted[5]) {
         *(*extra == HIP_LAUNCH_PARAM_BUFFER_POINTER ? &buffer : &size) = extra[1];
     }
     REQUIRE(buffer && size);
-    void *ordered[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, buffer, HIP_LAUNCH_PARAM_BUFFER_SIZE, size, HIP_LAUNCH_PARAM_END};
+    void *ordered[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, buffer, HIP_LAUNCH_PARAM_BUFFER_SIZE, size,
+                       HIP_LAUNCH_PARAM_END};
     memcpy(converted, ordered, sizeof ordered);
     return cudaSuccess;
 }
@@ -42,8 +43,8 @@ cudaError_t cudaGraphAddKernelNode(cudaGraphNode_t *node, cudaGraph_t graph, con
                                    const cudaKernelNodeParams *given) {
     struct launch launch;
     CHECK(convert(given, &launch));
-    return ptxc_leave(HIP(hipGraphAddKernelNode, (hipGraphNode_t *)node, (hipGraph_t)graph, (const hipGraphNode_t *)after, count,
-                          &launch.parameters));
+    return ptxc_leave(HIP(hipGraphAddKernelNode, (hipGraphNode_t *)node, (hipGraph_t)graph,
+                          (const hipGraphNode_t *)after, count, &launch.parameters));
 }
 
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams *launch) {
@@ -88,11 +89,13 @@ cudaError_t cudaGraphKernelNodeSetParams(cudaGraphNode_t node, const cudaKernelN
     return ptxc_leave(status);
 }
 
-cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node, const cudaKernelNodeParams *given) {
+cudaError_t cudaGraphExecKernelNodeSetParams(cudaGraphExec_t executable, cudaGraphNode_t node,
+                                             const cudaKernelNodeParams *given) {
     struct launch launch;
     CHECK(ptxc_check_node(node, cudaGraphNodeTypeKernel));
     CHECK(convert(given, &launch));
-    return ptxc_leave(HIP(hipGraphExecKernelNodeSetParams, (hipGraphExec_t)executable, (hipGraphNode_t)node, &launch.parameters));
+    return ptxc_leave(
+        HIP(hipGraphExecKernelNodeSetParams, (hipGraphExec_t)executable, (hipGraphNode_t)node, &launch.parameters));
 }
 
 // Attributes. HIP has three, with CUDA's numbers, and orders the fields of a window differently.
@@ -105,7 +108,8 @@ static cudaError_t check_attribute(cudaGraphNode_t node, cudaLaunchAttributeID a
     return is_known ? cudaSuccess : ptxc_unsupported("this attribute of a kernel node");
 }
 
-cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID attribute, cudaLaunchAttributeValue *value) {
+cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaLaunchAttributeID attribute,
+                                            cudaLaunchAttributeValue *value) {
     hipLaunchAttributeValue found = {0};
     CHECK(check_attribute(node, attribute, value));
     CHECK(HIP(hipGraphKernelNodeGetAttribute, (hipGraphNode_t)node, (hipLaunchAttributeID)attribute, &found));
@@ -113,8 +117,9 @@ cudaError_t cudaGraphKernelNodeGetAttribute(cudaGraphNode_t node, cudaLaunchAttr
     if (attribute == cudaLaunchAttributeCooperative) value->cooperative = found.cooperative;
     if (attribute == cudaLaunchAttributePriority) value->priority = found.priority;
     if (attribute == cudaLaunchAttributeAccessPolicyWindow)
-        value->accessPolicyWindow = (cudaAccessPolicyWindow){window.base_ptr, window.num_bytes, window.hitRatio,
-                                                             (cudaAccessProperty)window.hitProp, (cudaAccessProperty)window.missProp};
+        value->accessPolicyWindow =
+            (cudaAccessPolicyWindow){window.base_ptr, window.num_bytes, window.hitRatio,
+                                     (cudaAccessProperty)window.hitProp, (cudaAccessProperty)window.missProp};
     return cudaSuccess;
 }
 
@@ -133,10 +138,13 @@ cudaError_t cudaGraphKernelNodeSetAttribute(cudaGraphNode_t node, cudaLaunchAttr
     hipLaunchAttributeValue converted = {0};
     CHECK(check_attribute(node, attribute, value));
     // ROCm 6 stores this one, and then launches the kernel in the ordinary way.
-    if (attribute == cudaLaunchAttributeCooperative && value->cooperative) return ptxc_unsupported("a cooperative kernel node");
+    if (attribute == cudaLaunchAttributeCooperative && value->cooperative)
+        return ptxc_unsupported("a cooperative kernel node");
     if (attribute == cudaLaunchAttributePriority) converted.priority = value->priority;
-    if (attribute == cudaLaunchAttributeAccessPolicyWindow) converted.accessPolicyWindow = hip_window(value->accessPolicyWindow);
-    return ptxc_leave(HIP(hipGraphKernelNodeSetAttribute, (hipGraphNode_t)node, (hipLaunchAttributeID)attribute, &converted));
+    if (attribute == cudaLaunchAttributeAccessPolicyWindow)
+        converted.accessPolicyWindow = hip_window(value->accessPolicyWindow);
+    return ptxc_leave(
+        HIP(hipGraphKernelNodeSetAttribute, (hipGraphNode_t)node, (hipLaunchAttributeID)attribute, &converted));
 }
 
 // HIP takes the source first.

@@ -47,8 +47,8 @@ static cudaMemLocationType type_of_place(int device) {
 }
 
 // HIP lacks the attributes that give a place as a type and a number.
-cudaError_t cudaMemRangeGetAttribute(void *value, size_t value_size, cudaMemRangeAttribute attribute, const void *pointer,
-                                     size_t size) {
+cudaError_t cudaMemRangeGetAttribute(void *value, size_t value_size, cudaMemRangeAttribute attribute,
+                                     const void *pointer, size_t size) {
     ENTER();
     REQUIRE(attribute >= cudaMemRangeAttributeReadMostly && attribute <= cudaMemRangeAttributeLastPrefetchLocationId);
     REQUIRE(attribute == cudaMemRangeAttributeAccessedBy ? value_size % sizeof(int) == 0 : value_size == sizeof(int));
@@ -56,14 +56,16 @@ cudaError_t cudaMemRangeGetAttribute(void *value, size_t value_size, cudaMemRang
     if (attribute >= cudaMemRangeAttributePreferredLocationType) known = hipMemRangeAttributePreferredLocation;
     if (attribute >= cudaMemRangeAttributeLastPrefetchLocationType) known = hipMemRangeAttributeLastPrefetchLocation;
     CHECK(HIP(hipMemRangeGetAttribute, value, value_size, known, pointer, size));
-    if (attribute == cudaMemRangeAttributePreferredLocationType || attribute == cudaMemRangeAttributeLastPrefetchLocationType)
+    if (attribute == cudaMemRangeAttributePreferredLocationType ||
+        attribute == cudaMemRangeAttributeLastPrefetchLocationType)
         *(int *)value = (int)type_of_place(*(int *)value);
     return cudaSuccess;
 }
 
-cudaError_t cudaMemRangeGetAttributes(void **values, size_t *value_sizes, cudaMemRangeAttribute *attributes, size_t count,
-                                      const void *pointer, size_t size) {
+cudaError_t cudaMemRangeGetAttributes(void **values, size_t *value_sizes, cudaMemRangeAttribute *attributes,
+                                      size_t count, const void *pointer, size_t size) {
     REQUIRE(values && value_sizes && attributes && count);
-    for (size_t i = 0; i < count; i++) CHECK(cudaMemRangeGetAttribute(values[i], value_sizes[i], attributes[i], pointer, size));
+    for (size_t i = 0; i < count; i++)
+        CHECK(cudaMemRangeGetAttribute(values[i], value_sizes[i], attributes[i], pointer, size));
     return cudaSuccess;
 }

@@ -31,8 +31,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes *attributes, const vo
     case hipMemoryTypeManaged:
         *attributes = (cudaPointerAttributes){cudaMemoryTypeManaged, found.device, (void *)pointer, (void *)pointer};
         break;
-    default:
-        *attributes = (cudaPointerAttributes){cudaMemoryTypeDevice, found.device, (void *)pointer, NULL};
+    default: *attributes = (cudaPointerAttributes){cudaMemoryTypeDevice, found.device, (void *)pointer, NULL};
     }
     return cudaSuccess;
 }

@@ -40,7 +40,8 @@ static cudaError_t check_devices(int to, int from) {
     return cudaSuccess;
 }
 
-cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device, size_t size, cudaStream_t stream) {
+cudaError_t cudaMemcpyPeerAsync(void *to, int to_device, const void *from, int from_device, size_t size,
+                                cudaStream_t stream) {
     CHECK(check_devices(to_device, from_device));
     return cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToDevice, stream);
 }
@@ -61,7 +62,7 @@ static cudaError_t wait_for_devices(int to, int from, cudaStream_t stream) {
     for (size_t i = 0; i < PTXC_COUNT(devices); i++) {
         if (devices[i] == current) continue;
         CHECK(cudaSetDevice(devices[i]));
-        cudaError_t status = cudaStreamSynchronize(stream);
+        cudaError_t status = ptxc_finish_stream(stream);
         CHECK(cudaSetDevice(current));
         CHECK(status);
     }
@@ -71,12 +72,12 @@ static cudaError_t wait_for_devices(int to, int from, cudaStream_t stream) {
 cudaError_t cudaMemcpyPeer(void *to, int to_device, const void *from, int from_device, size_t size) {
     CHECK(wait_for_devices(to_device, from_device, NULL));
     CHECK(cudaMemcpyPeerAsync(to, to_device, from, from_device, size, NULL));
-    return cudaStreamSynchronize(NULL);
+    return ptxc_finish_stream(NULL);
 }
 
 cudaError_t ptxc_cudaMemcpy3DPeer(const cudaMemcpy3DPeerParms *copy, cudaStream_t stream) {
     REQUIRE(copy);
     CHECK(wait_for_devices(copy->dstDevice, copy->srcDevice, stream));
     CHECK(cudaMemcpy3DPeerAsync(copy, stream));
-    return cudaStreamSynchronize(stream);
+    return ptxc_finish_stream(stream);
 }

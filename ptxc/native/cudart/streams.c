@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "calls.h"
+#include "own_work.h"
 #include "platform.h"
 #include "records.h"
 
@@ -58,6 +59,14 @@ static cudaError_t find_hint(cudaStream_t stream, cudaLaunchAttributeID attribut
     return cudaErrorInvalidValue;
 }
 
+cudaError_t ptxc_finish_stream(cudaStream_t stream) {
+    ENTER();
+    hipStreamCaptureMode before = ptxc_begin_own_work();
+    cudaError_t status = cudaStreamSynchronize(stream);
+    ptxc_end_own_work(before);
+    return status;
+}
+
 // HIP waits for the stream's work.
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     ENTER();
@@ -83,7 +92,8 @@ cudaError_t cudaStreamGetId(cudaStream_t stream, unsigned long long *identifier)
     return cudaSuccess;
 }
 
-cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute, cudaLaunchAttributeValue *value) {
+cudaError_t cudaStreamGetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                   cudaLaunchAttributeValue *value) {
     cudaLaunchAttributeValue *hint;
     REQUIRE(value);
     if (attribute == cudaLaunchAttributePriority) return cudaStreamGetPriority(stream, &value->priority);
@@ -98,7 +108,8 @@ static cudaError_t keep_priority(cudaStream_t stream, int wanted) {
     return priority == wanted ? cudaSuccess : ptxc_unsupported("changing the priority of a stream");
 }
 
-cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute, const cudaLaunchAttributeValue *value) {
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                   const cudaLaunchAttributeValue *value) {
     cudaLaunchAttributeValue *hint;
     REQUIRE(value);
     if (attribute == cudaLaunchAttributePriority) return keep_priority(stream, value->priority);

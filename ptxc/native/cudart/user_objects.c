@@ -68,7 +68,8 @@ static bool let_go(const void *handle, cudaUserObject_t object, size_t count) {
     return true;
 }
 
-cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, void *data, cudaHostFn_t destroy, unsigned references, unsigned flags) {
+cudaError_t cudaUserObjectCreate(cudaUserObject_t *object, void *data, cudaHostFn_t destroy, unsigned references,
+                                 unsigned flags) {
     ENTER();
     REQUIRE(object && destroy && is_count(references) && flags == cudaUserObjectNoDestructorSync);
     if (!(*object = malloc(sizeof **object))) return ptxc_leave(cudaErrorMemoryAllocation);
@@ -145,12 +146,12 @@ cudaError_t cudaGraphClone(cudaGraph_t *clone, cudaGraph_t graph) {
     return ptxc_leave(ptxc_share_user_objects(*clone, graph));
 }
 
-cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *after, size_t count,
-                                       cudaGraph_t child) {
+cudaError_t cudaGraphAddChildGraphNode(cudaGraphNode_t *node, cudaGraph_t graph, const cudaGraphNode_t *after,
+                                       size_t count, cudaGraph_t child) {
     ENTER();
     REQUIRE(child != graph);
-    CHECK(HIP(hipGraphAddChildGraphNode, (hipGraphNode_t *)node, (hipGraph_t)graph, (const hipGraphNode_t *)after, count,
-              (hipGraph_t)child));
+    CHECK(HIP(hipGraphAddChildGraphNode, (hipGraphNode_t *)node, (hipGraph_t)graph, (const hipGraphNode_t *)after,
+              count, (hipGraph_t)child));
     return ptxc_leave(ptxc_share_user_objects(graph, child));
 }
 

@@ -8,8 +8,12 @@ __PTXC_TYPED cudaMallocPitch(Value **pointer, size_t *pitch, size_t width, size_
 __PTXC_TYPED cudaMallocManaged(Value **pointer, size_t size, unsigned flags = cudaMemAttachGlobal) {
     return ::cudaMallocManaged((void **)pointer, size, flags);
 }
-__PTXC_TYPED cudaHostAlloc(Value **pointer, size_t size, unsigned flags) { return ::cudaHostAlloc((void **)pointer, size, flags); }
-__PTXC_OVERLOAD cudaMallocHost(void **pointer, size_t size, unsigned flags) { return ::cudaHostAlloc(pointer, size, flags); }
+__PTXC_TYPED cudaHostAlloc(Value **pointer, size_t size, unsigned flags) {
+    return ::cudaHostAlloc((void **)pointer, size, flags);
+}
+__PTXC_OVERLOAD cudaMallocHost(void **pointer, size_t size, unsigned flags) {
+    return ::cudaHostAlloc(pointer, size, flags);
+}
 __PTXC_TYPED cudaMallocHost(Value **pointer, size_t size, unsigned flags = 0) {
     return ::cudaHostAlloc((void **)pointer, size, flags);
 }
@@ -30,7 +34,8 @@ __PTXC_TYPED cudaMallocFromPoolAsync(Value **pointer, size_t size, cudaMemPool_t
     return ::cudaMallocFromPoolAsync((void **)pointer, size, pool, stream);
 }
 
-__PTXC_TYPED cudaStreamAttachMemAsync(cudaStream_t stream, Value *pointer, size_t size = 0, unsigned flags = cudaMemAttachSingle) {
+__PTXC_TYPED cudaStreamAttachMemAsync(cudaStream_t stream, Value *pointer, size_t size = 0,
+                                      unsigned flags = cudaMemAttachSingle) {
     return ::cudaStreamAttachMemAsync(stream, (void *)pointer, size, flags);
 }
 __PTXC_OVERLOAD cudaMemAdvise(const void *pointer, size_t size, cudaMemoryAdvise advice, cudaMemLocation location) {
@@ -42,10 +47,11 @@ __PTXC_OVERLOAD cudaMemPrefetchAsync(const void *pointer, size_t size, cudaMemLo
 }
 
 template <class To, class From>
-__PTXC_OVERLOAD cudaMemcpyBatchAsync(To **to, From **from, size_t *sizes, size_t count, cudaMemcpyAttributes *attributes,
-                                     size_t *attribute_starts, size_t attribute_count, size_t *failed, cudaStream_t stream) {
-    return ::cudaMemcpyBatchAsync((void **)to, (void **)from, sizes, count, attributes, attribute_starts, attribute_count, failed,
-                                  stream);
+__PTXC_OVERLOAD cudaMemcpyBatchAsync(To **to, From **from, size_t *sizes, size_t count,
+                                     cudaMemcpyAttributes *attributes, size_t *attribute_starts, size_t attribute_count,
+                                     size_t *failed, cudaStream_t stream) {
+    return ::cudaMemcpyBatchAsync((void **)to, (void **)from, sizes, count, attributes, attribute_starts,
+                                  attribute_count, failed, stream);
 }
 template <class To, class From>
 __PTXC_OVERLOAD cudaMemcpyBatchAsync(To **to, From **from, size_t *sizes, size_t count, cudaMemcpyAttributes attributes,
@@ -59,12 +65,16 @@ template <class To, class From>
 __PTXC_OVERLOAD cudaMemcpyBatchAsync(To *const *to, From *const *from, const size_t *sizes, size_t count,
                                      cudaMemcpyAttributes *attributes, size_t *attribute_starts, size_t attribute_count,
                                      cudaStream_t stream) {
-    return ::cudaMemcpyBatchAsync((void **)to, (void **)from, (size_t *)sizes, count, attributes, attribute_starts, attribute_count,
-                                  0, stream);
+    return ::cudaMemcpyBatchAsync((void **)to, (void **)from, (size_t *)sizes, count, attributes, attribute_starts,
+                                  attribute_count, 0, stream);
 }
 
-__PTXC_TYPED cudaGetSymbolAddress(void **pointer, const Value &symbol) { return ::cudaGetSymbolAddress(pointer, (const void *)&symbol); }
-__PTXC_TYPED cudaGetSymbolSize(size_t *size, const Value &symbol) { return ::cudaGetSymbolSize(size, (const void *)&symbol); }
+__PTXC_TYPED cudaGetSymbolAddress(void **pointer, const Value &symbol) {
+    return ::cudaGetSymbolAddress(pointer, (const void *)&symbol);
+}
+__PTXC_TYPED cudaGetSymbolSize(size_t *size, const Value &symbol) {
+    return ::cudaGetSymbolSize(size, (const void *)&symbol);
+}
 __PTXC_TYPED cudaMemcpyToSymbol(const Value &symbol, const void *from, size_t size, size_t offset = 0,
                                 cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
     return ::cudaMemcpyToSymbol((const void *)&symbol, from, size, offset, kind);
