@@ -8,15 +8,12 @@ from __future__ import annotations
 
 import re
 
+from ptxc.cuda.clang.llvm_types import NAME, STRUCT, Structs, is_union, layout_of, offsets_in, structs_of
+
 FLAG = "-mlong-double-128"
 REFUSED_USE = "size 'long double' type support"  # clang's words when device code computes with one
 
-_NAME = r'%(?:"[^"]*"|[A-Za-z_$][\w.$]*)'
-_STRUCT = re.compile(rf"^({_NAME}) = type (<?)\{{ ?(.*?) ?\}}>?$", re.MULTILINE)
-_MEMBER = re.compile(r'(?:"[^"]*"|[^,\s])(?:"[^"]*"|[^,])*')
-_ARRAY = re.compile(r"[\[<](\d+) x (.*)[\]>]")
-_SIZES = {"half": 2, "bfloat": 2, "float": 4, "double": 8, "ptr": 8, "fp128": 16}
-_WHOLE = re.compile(rf"  (%\d+) = (?:alloca|getelementptr) (?:\[\d+ x )*({_NAME})(?!, ptr [^,]+, i32 0, i32)")
+_WHOLE = re.compile(rf"  (%\d+) = (?:alloca|getelementptr) (?:\[\d+ x )*({NAME})(?!, ptr [^,]+, i32 0, i32)")
 _BLOCK_OPERATION = re.compile(r"  call void @llvm\.mem\w+\.\S+\(ptr align 16 (%\d+)?.*, i64 (\d+), i1 ")
 _DIFFERENCE = re.compile(r"sdiv exact i64 \S+, (\d+)")
 _ACCESS = re.compile(r"  (?:%\d+ = load|store|call void @llvm\.mem)")
@@ -26,14 +23,14 @@ def with_nvccs_layout(llvm: str) -> str | None:
     """For text that was made with `FLAG`. None if it does more with such a struct than to index and copy it."""
     if not re.search(r"\bfp128\b", llvm):
         return llvm
-    structs = {name: (bool(packed), _MEMBER.findall(body)) for name, packed, body in _STRUCT.findall(llvm)}
+    structs = structs_of(llvm)
     holders = {name: _shrunk(name, structs) for name, (_, members) in structs.items() if "fp128" in " ".join(members)}
-    sizes = {name: (_layout(name, structs)[0], size) for name, (_, size) in holders.items()}
+    sizes = {name: (layout_of(name, structs)[0], size) for name, (_, size) in holders.items()}
     names = "|".join(rf"{re.escape(name)}(?![\w.$])" for name in holders) or "fp128"
     allowed, other_use = rf"(?:= alloca |= getelementptr |byval\()(?:\[\d+ x )*(?:{names})", rf"\bfp128\b|{names}"
     lines, objects = [], dict[str, str]()
     for line in llvm.split("\n"):
-        if (found := _STRUCT.match(line)) and found[1] in holders:
+        if (found := STRUCT.match(line)) and found[1] in holders:
             lines.append(f"{found[1]} = type {holders[found[1]][0]}")
             continue
         if re.search(other_use, re.sub(allowed, "", line) if holders else line):
@@ -53,41 +50,11 @@ def with_nvccs_layout(llvm: str) -> str | None:
     return "\n".join(lines)
 
 
-_Structs = dict[str, tuple[bool, list[str]]]
-
-
-def _layout(type: str, structs: _Structs) -> tuple[int, int]:
-    """The size and the alignment, as LLVM has them."""
-    if array := _ARRAY.fullmatch(type):
-        size, align = _layout(array[2], structs)
-        size *= int(array[1])
-        return (size, align) if type[0] == "[" else (1 << (size - 1).bit_length(),) * 2
-    if type in structs:
-        is_packed, members = structs[type]
-        return _offsets(type, structs)[-1], 1 if is_packed else max(
-            (_layout(m, structs)[1] for m in members), default=1
-        )
-    size = 1 << ((int(type[1:]) - 1) // 8).bit_length() if re.fullmatch(r"i\d+", type) else _SIZES.get(type, 16)
-    return size, size if type in _SIZES or type[0] == "i" else 8  # what is left is a pointer to a member function
-
-
-def _offsets(name: str, structs: _Structs) -> list[int]:
-    """Those of the members, and then the size."""
-    is_packed, members = structs[name]
-    offsets, end, largest = [], 0, 1
-    for member in members:
-        size, align = _layout(member, structs)
-        align = 1 if is_packed else align
-        offsets.append(end + -end % align)
-        end, largest = offsets[-1] + size, max(largest, align)
-    return [*offsets, end + -end % largest]
-
-
-def _shrunk(name: str, structs: _Structs) -> tuple[str, int]:
+def _shrunk(name: str, structs: Structs) -> tuple[str, int]:
     """The new type, in which each member is the bytes up to the next, and its size."""
-    offsets, sizes = _offsets(name, structs), []
-    if name.lstrip('%"').startswith("union."):  # it keeps the host's size
+    offsets, sizes = offsets_in(name, structs), []
+    if is_union(name):  # it keeps the host's size
         return f"{{ [{offsets[-1]} x i8] }}", offsets[-1]
     for member, start, end in zip(structs[name][1], offsets, offsets[1:], strict=False):
-        sizes.append(end - start - (_layout(member, structs)[0] // 2 if "fp128" in member else 0))
+        sizes.append(end - start - (layout_of(member, structs)[0] // 2 if "fp128" in member else 0))
     return "{ " + ", ".join(f"[{size} x i8]" for size in sizes) + " }", sum(sizes)

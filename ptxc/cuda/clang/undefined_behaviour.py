@@ -8,6 +8,8 @@ from __future__ import annotations
 
 import re
 
+from ptxc.cuda.clang.unions import with_whole_unions
+
 FLAGS = (
     *("-fwrapv", "-fwrapv-pointer", "-relaxed-aliasing", "-fno-delete-null-pointer-checks", "-fno-finite-loops"),
     *("-no-enable-noundef-analysis", "-fno-strict-return", "-disable-lifetime-markers"),
@@ -41,7 +43,7 @@ _CONVERSION_NAMES = {(32, "s"): "i", (32, "u"): "ui", (64, "s"): "ll", (64, "u")
 def with_defined_behaviour(llvm: str) -> str:
     declarations: dict[str, None] = {}
     llvm = _FUNCTION.sub(lambda found: _Function(found[0], declarations).rewritten(), llvm)
-    return "\n".join((llvm, *declarations, ""))
+    return "\n".join((with_whole_unions(llvm), *declarations, ""))
 
 
 class _Function:
