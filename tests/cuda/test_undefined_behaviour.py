@@ -28,6 +28,17 @@ def test_a_bool_parameter_is_true_for_any_byte_but_zero(frontend):
     assert [built.run("k", np.zeros(1, np.int32), bytes([byte]))[0][0] for byte in (0, 2)] == [6, 5]
 
 
+@pytest.mark.parametrize("options", [{}, {"opt_level": 0, "debug": True}], ids=str)
+def test_a_union_from_the_host_keeps_the_bytes_in_a_members_padding(options):
+    source = """struct Call { char tag; void (Call::*method)(); };
+    union Slot { Call call; int words[6]; };
+    __device__ __noinline__ Slot same(Slot slot) { return slot; }
+    extern "C" __global__ void k(int *out, Slot slot) { out[threadIdx.x] = same(slot).words[threadIdx.x]; }"""
+    words = seeded_input()[:6]
+    built = program(source, frontend="clang", **options)
+    assert built.run("k", np.zeros_like(words), words.tobytes(), block=6)[0].tolist() == words.tolist()
+
+
 @pytest.mark.parametrize("frontend", FRONT_ENDS)
 def test_ldg_reads_what_the_block_wrote_before_a_barrier(frontend):
     source = """__global__ void k(int *x) {

@@ -6,7 +6,7 @@ import re
 
 NAME = r'%(?:"[^"]*"|[A-Za-z_$][\w.$]*)'
 STRUCT = re.compile(rf"^({NAME}) = type (<?)\{{ ?(.*?) ?\}}>?$", re.MULTILINE)
-_MEMBER = re.compile(r'(?:"[^"]*"|[^,\s])(?:"[^"]*"|[^,])*')
+_MEMBER = re.compile(r'(?! )(?:"[^"]*"|\{[^}]*\}|[^,])+')
 ARRAY = re.compile(r"[\[<](\d+) x (.*)[\]>]")
 _SIZES = {"half": 2, "bfloat": 2, "float": 4, "double": 8, "ptr": 8, "fp128": 16}
 
@@ -27,13 +27,15 @@ def layout_of(type: str, structs: Structs) -> tuple[int, int]:
         size, align = layout_of(array[2], structs)
         size *= int(array[1])
         return (size, align) if type[0] == "[" else (1 << (size - 1).bit_length(),) * 2
+    if type.startswith("{"):  # a complex number, or a pointer to a member function
+        return layout_of("pair", {"pair": (False, _MEMBER.findall(type.strip("{ }")))})
     if type in structs:
         is_packed, members = structs[type]
         return offsets_in(type, structs)[-1], 1 if is_packed else max(
             (layout_of(m, structs)[1] for m in members), default=1
         )
-    size = 1 << ((int(type[1:]) - 1) // 8).bit_length() if re.fullmatch(r"i\d+", type) else _SIZES.get(type, 16)
-    return size, size if type in _SIZES or type[0] == "i" else 8  # what is left is a pointer to a member function
+    size = 1 << ((int(type[1:]) - 1) // 8).bit_length() if re.fullmatch(r"i\d+", type) else _SIZES.get(type, 8)
+    return size, size
 
 
 def offsets_in(name: str, structs: Structs) -> list[int]:
