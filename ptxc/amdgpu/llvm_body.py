@@ -82,6 +82,12 @@ class BodyWriter:
             return f"{inst.op.name} {flags}{self._typed(inst.args[0])}, {self.names[inst.args[1]]}"
         return f"call {flags}{type_text(inst.type)} @llvm.{inst.op.name}({self._all_typed(inst.args)})"
 
+    def _negation(self, inst: Inst) -> str:
+        """LLVM folds it into a product, which may then fuse only if both could."""
+        x = inst.args[0]
+        may_fuse = isinstance(x, Inst) and x.op is ops.FMUL and x.attrs.contract and self._options.fmad
+        return f"fneg {'contract ' if may_fuse else ''}{self._typed(x)}"
+
     def _plain(self, inst: Inst) -> str:
         return f"{inst.op.name} {self._all_typed(inst.args)}"
 
@@ -235,7 +241,8 @@ _GROUPS: dict[Callable[[BodyWriter, Inst], str], tuple[Op, ...]] = {
         *(ops.UDIV, ops.SDIV, ops.UREM, ops.SREM, ops.ICMP, ops.FCMP),
     ),
     BodyWriter._float: (ops.FADD, ops.FSUB, ops.FMUL, ops.FDIV, ops.FMA, ops.SQRT),
-    BodyWriter._plain: (ops.SELECT, ops.FREEZE, ops.FNEG, ops.ELEMENT, ops.WITH_ELEMENT, ops.UNREACHABLE),
+    BodyWriter._negation: (ops.FNEG,),
+    BodyWriter._plain: (ops.SELECT, ops.FREEZE, ops.ELEMENT, ops.WITH_ELEMENT, ops.UNREACHABLE),
     BodyWriter._cast: (
         *(ops.TRUNC, ops.ZEXT, ops.SEXT, ops.FPTRUNC, ops.FPEXT, ops.SITOFP, ops.UITOFP, ops.FPTOSI, ops.FPTOUI),
         *(ops.BITCAST, ops.INTTOPTR, ops.PTRTOINT, ops.CAST_SPACE),

@@ -160,6 +160,13 @@ def test_fmad_decides_on_contraction():
     assert [program(source, fmad=fmad).run("k", operands)[0][0] for fmad in (True, False)] == [2**-24, 0]
 
 
+@pytest.mark.parametrize("frontend", ["builtin", "clang"])
+def test_a_negated_product_fuses_unless_it_is_rounded(frontend):
+    source = "__global__ void k(float *x) { x[0] = -(x[0] * 3) + x[2]; x[1] = -__fmul_rn(x[1], 3) + x[2]; }"
+    operands = np.array([1 + 2**-23, 1 + 2**-23, 3], np.float32)
+    assert program(source, frontend=frontend).run("k", operands)[0][:2].tolist() == [-3 * 2**-23, -4 * 2**-23]
+
+
 @pytest.mark.parametrize("options", [{}, {"fast_math": True}, {"frontend": "builtin"}], ids=str)
 def test_a_float_beyond_a_narrow_type_wraps_as_under_nvcc(options):
     source = """__global__ void k(float *x, int *out) {
