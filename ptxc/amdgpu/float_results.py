@@ -7,6 +7,7 @@ text. They run in the worker, which loads this file by its path, so it imports n
 from __future__ import annotations
 
 import re
+import struct
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,18 +16,19 @@ _NAME = r"%[-\w.$]+"
 _F32 = r"float|<\d+ x float>"
 _VALUE = re.compile(_NAME)
 _LINE = re.compile(rf"^  (?:({_NAME}) = )?(?:tail )?(\w+) (.*)", re.MULTILINE)
-_INTRINSIC = re.compile(r"@llvm\.([\w.]+?)\.(?:v\d+)?[fi]32\b")
+_INTRINSIC = re.compile(r"@llvm\.([\w.]+?)\.(?:v\d+)?[fi]\d+\b")
 _PRODUCT = re.compile(rf"^(  ({_NAME}) = fmul [a-z ]*)contract ", re.MULTILINE)
 _BITS_READ = re.compile(
     rf"^  (?P<name>{_NAME}) = (?:bitcast|(?P<sign>.*@llvm\.copysign\.[^,\n]+,)) (?P<type>{_F32}) (?P<value>{_NAME})"
     r"(?= to (?:<\d+ x )?i32|\))",
     re.MULTILINE,
 )
-_ONE, _ZERO = r"1\.000000e\+00|splat \(float 1\.000000e\+00\)", r"0\.000000e\+00|zeroinitializer"
-_AT_MOST_ONE, _AT_LEAST_ZERO = (
-    re.compile(rf"@llvm\.{name}\.(?P<operand>\w+\((?:{_F32}) {_NAME}, (?:{_F32})) (?P<bound>{bound})\)")
-    for name, bound in (("minimumnum", _ONE), ("maximumnum", _ZERO))
-)
+_SATURABLE = "half|float|double|<2 x float>"  # not bf16, nor a pair of halves
+_BOUNDED = re.compile(rf"@llvm\.m..imumnum\.\w+\((?P<type>{_SATURABLE}) (?P<value>{_NAME}), (?P=type) (?P<bound>[^%])")
+_NUMBERS = re.compile(r"(?:splat \(float |<float )?(-?\d[\w.+-]*)(?:, float (-?\d[\w.+-]*))?[>)]|zeroinitializer")
+_MOVE = re.compile(r"<2 x float> (?P<first>[^ ,]+|<[^>]*>), (?:(?:float|<2 x float>) (?P<second>[^ ,]+), )?(?P<at>.*)")
+_PLACE = re.compile(r", !dbg !\d+")
+_SUFFIXES = {"half": "f16", "float": "f32", "double": "f64"}
 _ODD_NAN = re.compile(r"0x[7F]FF(?!0{13}|80{12})")  # not infinity, nor the NaN of a library or of LLVM's folding
 _NVIDIAS_NAN = "0x7FFFFFFFE0000000"  # 0x7fffffff, as LLVM writes a float
 
@@ -46,11 +48,10 @@ def edited(module: str) -> str:
 
 
 def _edited_function(text: str) -> str:
-    if not any(pattern.search(text) for pattern in (_PRODUCT, _BITS_READ, _AT_MOST_ONE)):
+    if not any(pattern.search(text) for pattern in (_PRODUCT, _BITS_READ, _BOUNDED)):
         return text
     function = _Function(text)
-    if steps := function.saturating_steps():
-        text = _LINE.sub(lambda line: line[0].replace(*steps[line[1]]) if line[1] in steps else line[0], text)
+    text = _LINE.sub(function.with_saturation, text)
     text = _PRODUCT.sub(lambda product: product[1] if function.must_round(product[2]) else product[0], text)
     return _BITS_READ.sub(function.with_nvidias_nan, text)
 
@@ -60,6 +61,13 @@ class _Line(NamedTuple):
     opcode: str  # or the intrinsic
     rest: str
     operands: list[str]
+
+
+class _Element(NamedTuple):
+    """A scalar, or half of one of the pairs into which LLVM joins f32 operations on CDNA."""
+
+    name: str
+    half: int | None = None
 
 
 class _Function:
@@ -90,19 +98,48 @@ class _Function:
         sums = [use for use in uses if use.opcode in ("fadd", "fsub")]
         return bool(sums) and (len(sums) < len(uses) or any(use.operands == [product] * 2 for use in sums))
 
-    def saturating_steps(self) -> dict[str, tuple[str, str]]:
-        """NVIDIA's assembler turns `max(min(x, 1), 0)` into `.sat`, which gives 0 for a NaN. So we swap the steps.
+    def with_saturation(self, line: re.Match[str]) -> str:
+        """NVIDIA's assembler turns `max(min(x, 1), 0)` into `.sat`, which gives 0 for a NaN. So we swap the steps."""
+        name, call = line[1], _BOUNDED.search(line[3])
+        if not call or self._is_chosen_against(name, call["value"]):
+            return line[0]
+        if call["type"] in _SUFFIXES:
+            source = self._saturated(_Element(name))
+            return _saturation(name, call["type"], source) + "".join(_PLACE.findall(line[3])) if source else line[0]
+        sources = {index: source for index in (0, 1) if (source := self._saturated(_Element(name, index)))}
+        names = [*(f"%before{index}.{name[1:]}" for index in sources), name]
+        lines = [line[0].replace(name, names[0], 1)]
+        for (index, source), old, new in zip(sources.items(), names, names[1:], strict=False):
+            lines.append(_saturation(f"{old}.sat", "float", source))
+            lines.append(f"  {new} = insertelement {call['type']} {old}, float {old}.sat, i32 {index}")
+        return "\n".join(lines)
 
-        Returns the old and the new call of each.
-        """
-        steps = {}
-        for name, line in self._definitions.items():
-            if upper := _AT_MOST_ONE.search(line.rest):
-                uses = list(self._uses(name, ("canonicalize",)))
-                if len(uses) == 1 and (lower := _AT_LEAST_ZERO.search(uses[0].rest)):
-                    steps[name] = upper[0], f"@llvm.maximumnum.{upper['operand']} {lower['bound']})"
-                    steps[uses[0].name] = lower[0], f"@llvm.minimumnum.{lower['operand']} {upper['bound']})"
-        return steps
+    def _saturated(self, result: _Element) -> _Element | None:
+        """The x, if this is `max(min(x, 1), 0)`. Earlier minimums with larger bounds count for nothing."""
+        lower = self._bounded(result, "maximumnum")
+        upper = self._bounded(lower[0], "minimumnum") if lower and lower[1] == 0 else None
+        if not upper or upper[1] != 1:
+            return None
+        while (earlier := self._bounded(upper[0], "minimumnum")) and earlier[1] >= 1:
+            upper = earlier
+        return upper[0]
+
+    def _bounded(self, result: _Element, opcode: str) -> tuple[_Element, float] | None:
+        """The operand and the constant, if it is such a minimum or maximum."""
+        while (line := self._definitions.get(result.name)) and (source := _moved(line, result.half)):
+            result = source
+        call = _BOUNDED.search(line.rest) if line and line.opcode == opcode else None
+        if not call or not (numbers := _NUMBERS.match(call.string, call.start("bound"))):
+            return None
+        number = (numbers[2] if result.half else None) or numbers[1] or "0"
+        return _Element(call["value"], result.half), _number(number)
+
+    def _is_chosen_against(self, maximum: str, minimum: str) -> bool:
+        """The assembler puts such a maximum under a predicate, and then leaves it as it is."""
+        if (line := self._definitions.get(minimum)) and line.opcode == "canonicalize" and line.operands:
+            minimum = line.operands[0]
+        choices = [use for use in self._uses(maximum, _MOVES) if use.opcode in ("select", "phi")]
+        return any(use in choices for use in self._uses(minimum, _MOVES))
 
     def with_nvidias_nan(self, read: re.Match[str]) -> str:
         """NVIDIA's f32 arithmetic makes only one NaN, a positive one. It replaces AMD's where the sign counts."""
@@ -129,6 +166,38 @@ class _Function:
             elif not line or line.opcode not in ("sitofp", "uitofp"):
                 return False
         return is_computed
+
+
+def _moved(line: _Line, half: int | None) -> _Element | None:
+    """Where the line's result, or that half of it, is copied from."""
+    if line.opcode == "canonicalize" and line.operands:
+        return _Element(line.operands[0], half)
+    if line.opcode not in _MOVES or not (move := _MOVE.match(line.rest)):
+        return None
+    places = re.findall(r"i(?:32|64) (\w+|%)", move["at"]) or ["0", "0"]
+    place = places[half or 0] if line.opcode == "shufflevector" else places[0]
+    if not place.isdecimal():
+        return None
+    if line.opcode == "insertelement":
+        return _Element(move["second"]) if int(place) == half else _Element(move["first"], half)
+    return _Element(move["second" if int(place) > 1 else "first"], int(place) % 2)
+
+
+def _saturation(name: str, type: str, source: _Element) -> str:
+    value, raised, suffix, lines = source.name, f"%raised.{name[1:]}", _SUFFIXES[type], []
+    if source.half is not None:
+        value = f"{raised}.source"
+        lines.append(f"  {value} = extractelement <2 x float> {source.name}, i32 {source.half}")
+    lines.append(f"  {raised} = call {type} @llvm.maximumnum.{suffix}({type} {value}, {type} 0.0)")
+    lines.append(f"  {name} = call {type} @llvm.minimumnum.{suffix}({type} {raised}, {type} 1.0)")
+    return "\n".join(lines)
+
+
+def _number(text: str) -> float:
+    if not text.startswith("0x"):
+        return float(text)
+    format, digits = (">e", text[3:]) if text[2] == "H" else (">d", text[2:].zfill(16))
+    return float(struct.unpack(format, bytes.fromhex(digits))[0])
 
 
 def _reads_sign(use: _Line) -> bool:
