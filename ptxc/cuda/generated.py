@@ -18,7 +18,7 @@ from ptxc.support.source_text import encode, read_quietly
 _FILE = re.compile(r'^\s*\.file\s+(\d+)\s+"((?:[^"\\]|\\.)*)"', re.MULTILINE)
 _PLACE = re.compile(r"(?:\.loc|inlined_at)\s+(\d+)\s+(\d+)\s+(\d+)")
 _FUNCTION = re.compile(r"(?:\.\w+\s+)?\.(?:entry|func)\b")
-_BESSEL = re.compile(r"(?:[jy][01n]|cyl_bessel_i[01])f?")
+_LACKING = re.compile(r"__ptxc_lacks_(\w+)")  # see unsupported.h
 _NOISE = ("//", ".file", "$L__tmp", "$L__func_begin", "$L__func_end")
 
 
@@ -82,8 +82,8 @@ def lower_generated(
         unit = by_name.get(diagnostic.file or "")
         if unit is None:
             return diagnostic
-        if diagnostic.code == ptx_codes.UNRESOLVED.id and _BESSEL.fullmatch(diagnostic.subject or ""):
-            message = f"`{diagnostic.subject}`: the Bessel functions are not supported"
+        if diagnostic.code == ptx_codes.UNRESOLVED.id and (lacking := _LACKING.fullmatch(diagnostic.subject or "")):
+            message = f"`{lacking[1]}` is not supported"
             return Diagnostic.at(cuda.UNSUPPORTED_FEATURE, message, unit.place(diagnostic.line or 0), help=USE_NVCC)
         statement = " ".join((diagnostic.excerpt or "").split())
         notes = (*diagnostic.notes, f"in PTX: {statement}") if statement else diagnostic.notes

@@ -40,13 +40,7 @@ MISTAKES = {
     "host variable": ("C0005", "host variable `total`", "= total", kernel("*out = total;", HOST)),
     "C library": ("C0005", "host function `rand`", "rand", kernel("*out = rand();")),
     "Thrust": ("C0006", "`thrust/sort.h`", "thrust", kernel("", "#include <thrust/sort.h>")),
-    "Bessel": ("C0007", "`j0f`", "j0f", kernel("*out = j0f(*out);")),
-    "math built-in": ("C0007", "`__builtin_pow`", "powf", kernel("*out = __builtin_powf(out[0], out[1]);")),
-    "wide tile": (
-        *("C0007", "more than 32", "tiled_partition"),
-        kernel("cooperative_groups::tiled_partition<64>(cooperative_groups::this_thread_block());",
-               "#include <cooperative_groups.h>"),
-    ),
+    "math built-in": ("C0007", "`__builtin_pow`", "powl", kernel("*out = __builtin_powl(out[0], out[1]);")),
     "texture": ("P0401", "textures", "tex2D", kernel("*out = tex2D<int>(*out, 0.f, 0.f);")),
     "texture reference": ("C0007", "textures", "texture", kernel("texture<float, 2> image;")),
     "grid barrier": (
@@ -85,7 +79,7 @@ def test_an_error_in_a_header_is_placed_there(frontend, tmp_path):
 
 
 def test_an_unsupported_call_blocks_only_its_own_kernel():
-    code = compiled(kernel("*out = j0f(*out);", "__global__ void fine() {}"), keep_going=True)
+    code = compiled(kernel("*out = tex1Dfetch<int>(*out, 0);", "__global__ void fine() {}"), keep_going=True)
     assert list(code.kernels) == ["_Z4finev"]
 
 

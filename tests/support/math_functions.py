@@ -26,6 +26,7 @@ class Function(NamedTuple):
     busy: tuple[float, float] = (-4, 4)  # where the algorithm changes or is at its weakest
     arity: int = 1
     call: str | None = None
+    below: float = INF  # the bounds hold for finite arguments only up to this magnitude
 
     def __str__(self):
         return self.name
@@ -87,6 +88,14 @@ def norm(*operands):
 
 def rnorm(*operands):
     return 1 / norm(*operands)
+
+
+def bessel_y(order):
+    return lambda x: mp.bessely(order, x) if x > 0 else NAN
+
+
+def bessel_i(order):
+    return lambda x: mp.sign(x) ** order * mp.besseli(order, min(abs(x), 1000))  # that has overflowed
 
 
 def special_norm(*operands):
@@ -166,6 +175,12 @@ FUNCTIONS = [
     Function("normcdfinv", (5, 8), lambda x: -mp.sqrt(2) * erfcinv(2 * x), (-INF, -INF, NAN, NAN), (0, 1)),
     Function("lgamma", (6, 4), lambda x: INF if is_pole(x) else mp.loggamma(x).real, (INF,) * 4, (-40, 12)),
     Function("tgamma", (5, 10), lambda x: NAN if is_pole(x) else mp.gamma(x), (INF, -INF, INF, NAN), (-185, 175)),
+    Function("j0", (9, 7), mp.j0, (1.0, 1.0, 0.0, 0.0), (-8, 8), below=8),
+    Function("j1", (9, 7), mp.j1, (0.0, -0.0, 0.0, -0.0), (-8, 8), below=8),
+    Function("y0", (9, 7), bessel_y(0), (-INF, -INF, 0.0, NAN), (0, 8), below=8),
+    Function("y1", (9, 7), bessel_y(1), (-INF, -INF, 0.0, NAN), (0, 8), below=8),
+    Function("cyl_bessel_i0", (6, 6), bessel_i(0), (1.0, 1.0, INF, INF), (0, 16)),
+    Function("cyl_bessel_i1", (6, 6), bessel_i(1), ODD_UNBOUNDED, (0, 16)),
 ]
 
 # Around its negative zeros, CUDA bounds lgamma's error in no way.
@@ -213,7 +228,7 @@ def arguments(function, format_, count):
     if function.name == "lgamma":
         low, high = format_.pick(LGAMMA_UNBOUNDED)
         operands = operands[:, ~((low < operands[0]) & (operands[0] < high))]
-    return operands
+    return operands[:, ~(np.isfinite(operands[0]) & (np.abs(operands[0]) >= function.below))]
 
 
 def exact_result(function, operands):

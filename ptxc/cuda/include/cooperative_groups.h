@@ -1,4 +1,4 @@
-// Cooperative groups: the grid, the block, tiles of a warp, and any set of threads within a warp.
+// Cooperative groups: the grid, the block, tiles of a block, and any set of threads within a warp.
 #pragma once
 
 #include "ptxc/full_cxx.h"
@@ -134,15 +134,12 @@ class coalesced_group : public __ptxc::warp_group<coalesced_group> {
     }
 };
 
-template <unsigned Size, class Parent = void> class thread_block_tile;
+namespace __ptxc {
 
-template <unsigned Size> class thread_block_tile<Size, void> : public __ptxc::warp_group<thread_block_tile<Size>> {
-    static_assert(Size && (Size & (Size - 1)) == 0, "a tile's size must be a power of two");
-    static_assert(Size <= 32, "ptxc does not support a tile of more than 32 threads");
-
+// A tile within one warp.
+template <unsigned Size> class narrow_tile : public warp_group<narrow_tile<Size>> {
   public:
-    __PTXC_METHOD thread_block_tile(unsigned index, unsigned count)
-        : __ptxc::warp_group<thread_block_tile>(__mask(), index, count) {}
+    __PTXC_METHOD narrow_tile(unsigned index, unsigned count) : warp_group<narrow_tile>(__mask(), index, count) {}
     __PTXC_INLINE constexpr unsigned num_threads() { return Size; }
     __PTXC_INLINE constexpr unsigned size() { return Size; }
     __PTXC_INLINE unsigned thread_rank() { return __ptxc_lane() % Size; }
@@ -160,6 +157,22 @@ template <unsigned Size> class thread_block_tile<Size, void> : public __ptxc::wa
     __PTXC_INLINE unsigned __first_lane() { return __ptxc_lane() & (32 - Size); }
     __PTXC_INLINE unsigned __mask() { return __ptxc::first_lanes(Size) << __first_lane(); }
     __PTXC_INLINE unsigned __to_ranks(unsigned lanes) { return (lanes & __mask()) >> __first_lane(); }
+    template <class Parent> __PTXC_INLINE void __prepare(const Parent &) {}
+};
+
+#include "ptxc/wide_tiles.h"
+
+template <unsigned Size> using tile = typename std::conditional<(Size > 32), wide_tile<Size>, narrow_tile<Size>>::type;
+
+}  // namespace __ptxc
+
+template <unsigned Size, class Parent = void> class thread_block_tile;
+
+template <unsigned Size> class thread_block_tile<Size, void> : public __ptxc::tile<Size> {
+    static_assert(Size && Size <= 1024 && (Size & (Size - 1)) == 0, "a tile's size must be a power of two, up to 1024");
+
+  public:
+    __PTXC_METHOD thread_block_tile(unsigned index, unsigned count) : __ptxc::tile<Size>(index, count) {}
 };
 
 template <unsigned Size, class Parent> class thread_block_tile : public thread_block_tile<Size> {
@@ -176,6 +189,7 @@ __PTXC_INLINE coalesced_group coalesced_threads() { return coalesced_group(__act
 
 template <unsigned Size, class Parent> __PTXC_INLINE thread_block_tile<Size, Parent> tiled_partition(const Parent &parent) {
     static_assert(!__is_same(Parent, coalesced_group), "a coalesced group has tiles only of a run-time size");
+    thread_block_tile<Size, Parent>::__prepare(parent);
     return thread_block_tile<Size, Parent>(parent.thread_rank() / Size, (parent.size() + Size - 1) / Size);
 }
 
@@ -189,6 +203,10 @@ __PTXC_INLINE coalesced_group tiled_partition(const thread_group &parent, unsign
         lanes = parent.__lanes & __ptxc::first_lanes(__ptxc::lane_of(parent.__lanes, first + count - 1) + 1) &
                 ~__ptxc::first_lanes(__ptxc::lane_of(parent.__lanes, first));
     return coalesced_group(lanes, first / size, (parent.size() + size - 1) / size);
+}
+
+template <unsigned Size> __PTXC_INLINE coalesced_group tiled_partition(const __ptxc::wide_tile<Size> &parent, unsigned size) {
+    return coalesced_group(tiled_partition(thread_block(), size).__lanes, parent.thread_rank() / size, Size / size);
 }
 
 __PTXC_INLINE coalesced_group tiled_partition(const coalesced_group &parent, unsigned size) {

@@ -1,7 +1,7 @@
 // Asynchronous copies from global to shared memory, over PTX's `cp.async`.
 #pragma once
 
-#include "ptxc/macros.h"
+#include "cuda_awbarrier_primitives.h"
 
 #define __PTXC_COPY_ASYNC(bytes) \
     asm volatile("cp.async.ca.shared.global [%0], [%1], " #bytes ", %2;" \
@@ -16,6 +16,10 @@ __PTXC_INLINE void __pipeline_memcpy_async(void *to, const void *from, size_t si
 }
 
 __PTXC_INLINE void __pipeline_commit() { asm volatile("cp.async.commit_group;" : : : "memory"); }
+
+__PTXC_INLINE void __pipeline_arrive_on(__mbarrier_t *barrier) {
+    asm volatile("cp.async.mbarrier.arrive.b64 [%0];" : : "l"(barrier) : "memory");
+}
 
 // Waiting for more groups than were asked for is always right.
 __PTXC_INLINE void __pipeline_wait_prior(size_t pending) { asm volatile("cp.async.wait_group 0;" : : : "memory"); }

@@ -48,6 +48,6 @@ UNSUPPORTED_FEATURE = Code(
     "C0007",
     Kind.UNSUPPORTED,
     "this part of CUDA is not in ptxc's headers",
-    "ptxc's math library has no Bessel functions, and its cooperative groups have no tile larger than a warp. With a "
-    "CUDA toolkit installed, `--frontend nvcc` uses NVIDIA's headers and math library instead.",
+    "ptxc's headers lack a few parts of CUDA, such as cuRAND's Sobol and Mersenne Twister generators. With a "
+    "CUDA toolkit installed, `--frontend nvcc` uses NVIDIA's headers instead.",
 )

@@ -1,4 +1,4 @@
-"""The generated header is what its generator writes."""
+"""The generated headers are what their generators write."""
 
 import subprocess
 import sys
@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-GENERATOR = Path(__file__).parents[3] / "tools" / "math_coefficients.py"
+TOOLS = Path(__file__).parents[3] / "tools"
 
 
 @pytest.mark.sweep
-def test_the_generated_header_is_current():
-    finished = subprocess.run([sys.executable, GENERATOR, "--check"], capture_output=True, text=True)
+@pytest.mark.parametrize("generator", ["math_coefficients.py", "bessel_coefficients.py", "curand_tables.py"])
+def test_the_generated_header_is_current(generator):
+    finished = subprocess.run([sys.executable, TOOLS / generator, "--check"], capture_output=True, text=True)
     assert finished.returncode == 0, finished.stderr

@@ -42,3 +42,4 @@ __PTXC_INLINE clock_t clock() { return (clock_t)clock64(); }
 __PTXC_INLINE void __nanosleep(unsigned nanoseconds) { asm volatile("nanosleep.u32 %0;" : : "r"(nanoseconds) : "memory"); }
 __PTXC_INLINE void __trap() { asm volatile("trap;" : : : "memory"); }
 __PTXC_INLINE void __brkpt() { asm volatile("brkpt;" : : : "memory"); }
+__PTXC_INLINE void __prof_trigger(int counter) {}  // for NVIDIA's profiler

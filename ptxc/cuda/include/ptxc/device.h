@@ -26,3 +26,6 @@ typedef long clock_t;
 
 #include "math/math.h"
 #include "overloads.h"
+#ifndef __PTXC_BUILTIN__
+#include "ordered_atomics.h"
+#endif

@@ -22,6 +22,12 @@ __PTXC_INLINE int __ffsll(long long x) {
     return 64 - __clzll((long long)((unsigned long long)x & (0ull - (unsigned long long)x)));
 }
 
+__PTXC_HD unsigned short __nv_bswap16(unsigned short x) { return (unsigned short)(x << 8 | x >> 8); }
+__PTXC_HD unsigned __nv_bswap32(unsigned x) { return x << 24 | (x & 0xff00) << 8 | (x >> 8 & 0xff00) | x >> 24; }
+__PTXC_HD unsigned long __nv_bswap64(unsigned long x) {
+    return (unsigned long)__nv_bswap32((unsigned)x) << 32 | __nv_bswap32((unsigned)(x >> 32));
+}
+
 __PTXC_ASM2(__mul24, "mul24.lo.s32", int, "=r", int, "r")
 __PTXC_ASM2(__umul24, "mul24.lo.u32", unsigned, "=r", unsigned, "r")
 __PTXC_ASM2(__mulhi, "mul.hi.s32", int, "=r", int, "r")

@@ -83,6 +83,9 @@
 #define __PTXC_BY_SIDE(on_device, on_host) on_host
 #endif
 
+#define __PTXC_PRAGMA(text) _Pragma(#text)
+#define __PTXC_UNROLL(count) __PTXC_BY_SIDE(__PTXC_PRAGMA(unroll count), )
+
 #ifdef __PTXC_FLUSH__
 #define __PTXC_FTZ ".ftz"
 #else

@@ -82,3 +82,7 @@ __PTXC_STATE_SPACE(__isGlobal, global, "global")
 __PTXC_STATE_SPACE(__isShared, shared, "shared")
 __PTXC_STATE_SPACE(__isConstant, constant, "const")
 __PTXC_STATE_SPACE(__isLocal, local, "local")
+__PTXC_STATE_SPACE(__isGridConstant, grid_constant, "param")
+
+// An access property is a hint about NVIDIA's L2 cache.
+__PTXC_INLINE void *__nv_associate_access_property(const void *pointer, unsigned long long property) { return (void *)pointer; }

@@ -62,6 +62,7 @@ __PTXC_PROMOTE(fabs) __PTXC_PROMOTE(floor) __PTXC_PROMOTE(lgamma) __PTXC_PROMOTE
 __PTXC_PROMOTE(log1p) __PTXC_PROMOTE(log2) __PTXC_PROMOTE(logb) __PTXC_PROMOTE(nearbyint) __PTXC_PROMOTE(rint)
 __PTXC_PROMOTE(round) __PTXC_PROMOTE(sin) __PTXC_PROMOTE(sinh) __PTXC_PROMOTE(sqrt) __PTXC_PROMOTE(tan)
 __PTXC_PROMOTE(tanh) __PTXC_PROMOTE(tgamma) __PTXC_PROMOTE(trunc)
+__PTXC_PROMOTE(j0) __PTXC_PROMOTE(j1) __PTXC_PROMOTE(y0) __PTXC_PROMOTE(y1)
 __PTXC_PROMOTE_TO(int, ilogb) __PTXC_PROMOTE_TO(long, lrint) __PTXC_PROMOTE_TO(long, lround)
 __PTXC_PROMOTE_TO(long long, llrint) __PTXC_PROMOTE_TO(long long, llround)
 __PTXC_PROMOTE_BOTH(atan2) __PTXC_PROMOTE_BOTH(copysign) __PTXC_PROMOTE_BOTH(fdim) __PTXC_PROMOTE_BOTH(fmax)

@@ -33,9 +33,3 @@
 
 #include "host/math.h"
 #include "host/runtime.h"
-
-#ifdef __CUDA_ARCH__
-// LLVM would compute these as x - trunc(x / y) * y, which is wrong once the quotient is large.
-#define __builtin_fmodf(x, y) ::fmodf(x, y)
-#define __builtin_fmod(x, y) ::fmod((double)(x), (double)(y))
-#endif

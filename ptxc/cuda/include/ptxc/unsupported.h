@@ -1,13 +1,8 @@
 // What CUDA has and ptxc lacks. A use is refused by name after clang has run, so it blocks only the kernels that reach it.
 #pragma once
 
-#define __PTXC_BESSEL(name, ...) \
-    extern "C" __device__ double name(__VA_ARGS__ double) noexcept; \
-    extern "C" __device__ float name##f(__VA_ARGS__ float) noexcept;
-
-__PTXC_BESSEL(j0) __PTXC_BESSEL(j1) __PTXC_BESSEL(jn, int, )
-__PTXC_BESSEL(y0) __PTXC_BESSEL(y1) __PTXC_BESSEL(yn, int, )
-__PTXC_BESSEL(cyl_bessel_i0) __PTXC_BESSEL(cyl_bessel_i1)
+// A call of this function is reported as "`name` is not supported".
+#define __PTXC_LACKS(name) extern "C" __device__ void __ptxc_lacks_##name();
 
 #define __PTXC_IMAGE_READ(name, instruction) \
     template <class Value, class... Place> __PTXC_INLINE Value name(unsigned long long, Place...) { \

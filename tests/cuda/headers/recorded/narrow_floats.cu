@@ -1,6 +1,7 @@
 // Every conversion and operation of the float formats of 16 bits and fewer that both host and device code have.
 // A case is 16 bits: all of a half or a bfloat16, or the top of a float, a double or an integer.
 #include <cuda_fp4.h>
+#include <stdio.h>
 #include <string.h>
 
 #define CASES 65536
@@ -131,3 +132,39 @@ BOTH void e8m0(Operands in, Results &put) {
     }
 GROUPS(KERNEL)
 #endif
+
+// Prints a digest of each of a group's results: over all cases, then over a sample. nvcc's build runs on the GPU.
+// To record: nvcc -arch=native narrow_floats.cu && ./a.out > narrow_floats.txt
+static Bits results[CASES][MOST_RESULTS];
+
+static void print_digests(const char *group, unsigned count, unsigned step) {
+    printf("%s %u %u", group, count, step);
+    Bits digests[MOST_RESULTS] = {};
+    for (unsigned row = 0; row < count; row++) {
+        for (int column = 0; column < MOST_RESULTS; column++) {
+            Bits mixed = (digests[column] ^ results[row * step % CASES][column]) * 0x9e3779b97f4a7c15;
+            digests[column] = mixed ^ mixed >> 32;
+        }
+    }
+    for (Bits digest : digests) printf(" %x", (unsigned)digest);
+    puts("");
+}
+
+#ifdef __CUDACC__
+#define COMPUTE(group) \
+    void *out; \
+    cudaMalloc(&out, sizeof results); \
+    cudaMemset(out, 0, sizeof results); \
+    group##_kernel<<<CASES / 256, 256>>>((Bits *)out, 1); \
+    if (cudaMemcpy(results, out, sizeof results, cudaMemcpyDeviceToHost)) return 1;
+#else
+#define COMPUTE(group) \
+    memset(results, 0, sizeof results); \
+    for (unsigned index = 0; index < CASES; index++) { \
+        Results put = {results[index]}; \
+        group(Operands(index), put); \
+    }
+#endif
+#define PRINT(group) { COMPUTE(group) print_digests(#group, CASES, 1), print_digests(#group, 512, 127); }
+
+int main() { GROUPS(PRINT) }

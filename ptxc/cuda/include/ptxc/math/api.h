@@ -13,6 +13,7 @@
 #define __PTXC_TO_LONG_LONG(type, name, body) __PTXC_MATH long long name(type x) { return body(x); }
 #define __PTXC_BY_INT(type, name, body) __PTXC_MATH type name(type x, int n) { return body(x, n); }
 #define __PTXC_BY_LONG(type, name, body) __PTXC_MATH type name(type x, long n) { return body(x, n); }
+#define __PTXC_OF_ORDER(type, name, body) __PTXC_MATH type name(int n, type x) { return body(n, x); }
 #define __PTXC_SINCOS(type, name, body) __PTXC_MATH void name(type x, type *s, type *c) { body(x, s, c); }
 #define __PTXC_FREXP(type, name, body) __PTXC_MATH type name(type x, int *n) { return body(x, n); }
 #define __PTXC_MODF(type, name, body) __PTXC_MATH type name(type x, type *whole) { return body(x, whole); }
@@ -71,6 +72,12 @@ __PTXC_PLAIN(__PTXC_UNARY, normcdf)
 __PTXC_PLAIN(__PTXC_UNARY, normcdfinv)
 __PTXC_PLAIN(__PTXC_UNARY, lgamma)
 __PTXC_PLAIN(__PTXC_UNARY, tgamma)
+__PTXC_PLAIN(__PTXC_UNARY, j0)
+__PTXC_PLAIN(__PTXC_UNARY, j1)
+__PTXC_PLAIN(__PTXC_UNARY, y0)
+__PTXC_PLAIN(__PTXC_UNARY, y1)
+__PTXC_PLAIN(__PTXC_UNARY, cyl_bessel_i0)
+__PTXC_PLAIN(__PTXC_UNARY, cyl_bessel_i1)
 __PTXC_PLAIN(__PTXC_UNARY, fabs)
 __PTXC_PLAIN(__PTXC_UNARY, floor)
 __PTXC_PLAIN(__PTXC_UNARY, ceil)
@@ -93,6 +100,8 @@ __PTXC_PLAIN(__PTXC_BINARY, nextafter)
 __PTXC_PLAIN(__PTXC_TERNARY, fma)
 
 __PTXC_PLAIN(__PTXC_SINCOS, sincospi)
+__PTXC_PLAIN(__PTXC_OF_ORDER, jn)
+__PTXC_PLAIN(__PTXC_OF_ORDER, yn)
 __PTXC_PLAIN(__PTXC_FREXP, frexp)
 __PTXC_PLAIN(__PTXC_MODF, modf)
 __PTXC_PLAIN(__PTXC_REMQUO, remquo)

@@ -21,5 +21,9 @@
 #include "hyperbolic.h"
 #include "error_function.h"
 #include "gamma.h"
+#include "bessel.h"
 #include "intrinsics.h"
 #include "api.h"
+#ifdef __CUDA_ARCH__
+#include "gnu_builtins.h"
+#endif
