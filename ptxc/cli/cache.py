@@ -13,7 +13,7 @@ from ptxc.diagnostics.render import printable
 from ptxc.driver.cache import memory, settings
 from ptxc.driver.cache.disk import Disk, StoredFile, stored_files
 from ptxc.support import derived
-from ptxc.support.files import cache_folder
+from ptxc.support.files import cache_folder, cache_is_on
 
 
 class _Part(NamedTuple):
@@ -40,7 +40,7 @@ def info(output_format: str) -> None:
     """Show where the cache is, and how much it holds."""
     folder, enabled, limit, parts = (
         os.path.abspath(cache_folder()),
-        settings.is_enabled(),
+        cache_is_on(),
         settings.size_limit(),
         _parts(),
     )

@@ -1,11 +1,11 @@
-"""The one stamp of ptxc's own headers, for everything that is made from them and kept."""
+"""The one stamp of ptxc's own headers and of CCCL, for everything that is made from them and kept."""
 
 from __future__ import annotations
 
 import functools
 import os
 
-from ptxc.cuda import INCLUDE_FOLDER
+from ptxc.cuda import INCLUDE_FOLDER, cccl
 from ptxc.support.stamps import Stamp, stamps_below
 
 BUILTIN_FOLDER = os.path.join(os.path.dirname(INCLUDE_FOLDER), "builtin", "include")
@@ -14,4 +14,4 @@ HEADER_FOLDERS = (INCLUDE_FOLDER, BUILTIN_FOLDER)
 
 @functools.cache
 def header_stamps() -> tuple[Stamp, ...]:
-    return tuple(sorted(found for folder in HEADER_FOLDERS for found in stamps_below(folder)))
+    return (*sorted(found for folder in HEADER_FOLDERS for found in stamps_below(folder)), *cccl.release())

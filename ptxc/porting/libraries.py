@@ -24,15 +24,18 @@ class Library(NamedTuple):
     files: str = _NEVER  # shared libraries, without `lib`, version and suffix
     modules: str = _NEVER  # Python
     advice: str = ""
+    is_included: bool = False  # ptxc compiles the library itself
 
     @property
     def severity(self) -> Severity:
-        return "warning" if self.same_api else "error"
+        return "note" if self.is_included else "warning" if self.same_api else "error"
 
     @property
     def fix(self) -> str:
         if self.advice:
             return self.advice
+        if self.is_included:
+            return f"ptxc includes it, so `ptxc-nvcc` builds this as it is; a port to HIP would use {self.counterpart}"
         if self.same_api:
             return f"use {self.counterpart}, which mirrors its API; `hipify-perl` renames the calls"
         if self.counterpart:
@@ -93,8 +96,8 @@ LIBRARIES = (
         "nccl",
         advice="link RCCL and include `rccl/rccl.h`; the functions keep their names",
     ),
-    Library("Thrust", "rocThrust", True, "thrust::", "thrust/.+", advice="build with rocThrust, which keeps the names"),
-    Library("CUB", "hipCUB", True, "cub::", "cub/.+"),
+    Library("Thrust", "rocThrust", True, "thrust::", "thrust/.+", is_included=True),
+    Library("CUB", "hipCUB", True, "cub::", "cub/.+", is_included=True),
     Library(
         "NVTX",
         "ROCTX",

@@ -7,7 +7,10 @@ import os
 import stat
 import sys
 
+from ptxc.errors import UsageError
+
 _MOST_LINKS = 40
+_ON, _OFF = ("", "1", "on", "true", "yes"), ("0", "off", "false", "no")
 
 
 def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
@@ -61,6 +64,13 @@ def normalised(path: str) -> str:
 
 def absolute(path: str) -> str:
     return os.path.abspath(normalised(path))
+
+
+def cache_is_on() -> bool:
+    chosen = os.environ.get("PTXC_CACHE", "")
+    if (word := chosen.strip().lower()) not in _ON + _OFF:
+        raise UsageError(f"PTXC_CACHE is `on` or `off`, not {chosen!r}; PTXC_CACHE_DIR moves the cache")
+    return word in _ON
 
 
 def cache_folder() -> str:

@@ -21,6 +21,7 @@ NOT_AS_NVRTC = (
     "cxx_packed_members",
     "cxx_shift_warning_off",
 )
+CUB_IN_CI = "cub_warp_reduce_every_lane"  # the others are slow to compile, and wait for the sweep
 FRONT_ENDS = ("auto", "clang", "nvcc")
 ARCHS = ("gfx1200", "gfx942", "gfx1100", "gfx90a", "gfx1030", "gfx950")
 
@@ -30,7 +31,7 @@ def check(name, frontend, arch):
     assert result.outcome == PASSED, f"{frontend}, {arch}: {result.line()}"
 
 
-@pytest.mark.parametrize("name", IDIOMS)
+@pytest.mark.parametrize("name", [name for name in IDIOMS if not name.startswith("cub_") or name == CUB_IN_CI])
 def test_an_idiom_passes(name, monkeypatch):
     """Once on each wave size: by default, and through one of the other front ends. Its name decides which is which."""
     monkeypatch.setenv("PTXC_NVCC", "nvrtc")

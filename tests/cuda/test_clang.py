@@ -131,10 +131,9 @@ def test_a_program_may_lean_on_what_libstdcxx_includes():
 
 
 def test_host_code_may_call_nvidias_libraries():
-    headers = ("cub/cub.cuh", "cublasLt.h", "cufft.h", "curand.h", "cusparse.h", "mpi.h", "nccl.h", "omp.h")
+    headers = ("cublasLt.h", "cufft.h", "curand.h", "cusparse.h", "mpi.h", "nccl.h", "omp.h")
     source = """template <int N> __global__ void k(int *out) { *out = N; }
-    void host(int *data, size_t bytes, cublasLtHandle_t blas, cusparseHandle_t sparse, ncclComm_t peers) {
-        cub::DeviceReduce::Reduce(nullptr, bytes, data, data, 1, [] __device__(int x, int y) { return x + y; }, 0);
+    void host(int *data, cublasLtHandle_t blas, cusparseHandle_t sparse, ncclComm_t peers) {
         if (cublasLtDestroy(blas) || cusparseDestroy(sparse) || ncclSend(data, 1, ncclInt, 0, peers, 0)) return;
         k<4><<<1, 1>>>(data);
     }"""

@@ -39,5 +39,5 @@ def test_headers_in_name_only_are_all_stubs():
 
 def test_every_stub_can_be_included():
     names = [path.relative_to(STUBS_FOLDER) for path in sorted(Path(STUBS_FOLDER).rglob("*.*"))]
-    includes = "".join(f"#include <{name}>\n" for name in (*names, "cub/cub.cuh"))
+    includes = "".join(f"#include <{name}>\n" for name in names)
     assert launch(ptxc.compile(includes + SOURCE, arch="gfx1200", frontend="clang"), [0]) == [1]

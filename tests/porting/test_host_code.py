@@ -22,6 +22,8 @@ RUNTIME = "the CUDA runtime API"
         ("cusparseSpMV(h);", "cuSPARSE", "hipSPARSE", "warning"),
         ("ncclAllReduce(a);", "NCCL", "RCCL", "warning"),
         ("cudnnCreate(&h);", "cuDNN", "MIOpen", "error"),
+        ("thrust::sort(first, last);", "Thrust", "ptxc-nvcc", "note"),
+        ("#include <cub/cub.cuh>", "CUB", "hipCUB", "note"),
         ("nvinfer1::IRuntime* r;", "TensorRT", "MIGraphX", "error"),
         ("char q = '\"'; int n = 1'000; cudaFree(p);", RUNTIME, "HIP", "warning"),
     ],

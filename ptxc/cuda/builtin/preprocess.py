@@ -12,6 +12,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from ptxc.cuda import cccl
 from ptxc.cuda.builtin import limits
 from ptxc.cuda.builtin.parse.tokens import Page, Token, tokenize
 from ptxc.cuda.builtin.refusal import outside
@@ -82,7 +83,8 @@ def _run(source: Source, job: Job) -> str:
         return run_clang(_ARGUMENTS, source, job)
     except CompileError as error:
         first = error.diagnostics[0]
-        if first.code != cuda.INVALID_SOURCE.id or os.path.basename(first.subject or "") != _FULL_CXX:
+        is_ours = first.code == cuda.INVALID_SOURCE.id and os.path.basename(first.subject or "") == _FULL_CXX
+        if not is_ours and not (first.subject or "").startswith(cccl.HEADERS):  # not on the path: they take seconds
             raise
         refusal = outside("this header, which is written with classes").diagnostic()
         place = {field: getattr(first, field) for field in ("file", "line", "column", "excerpt", "marked")}

@@ -9,7 +9,7 @@ import os
 import re
 from collections.abc import Sequence
 
-from ptxc.cuda import INCLUDE_PATH, STUBS_FOLDER, holds_toolkit_headers
+from ptxc.cuda import INCLUDE_PATH, STUBS_FOLDER, cccl, holds_toolkit_headers
 from ptxc.cuda.clang.expansion_limits import ExpansionMonitor
 from ptxc.cuda.clang.included_files import IncludedFiles
 from ptxc.cuda.clang.library import machine_headers
@@ -48,7 +48,7 @@ def run_clang(arguments: Sequence[str], source: Source, job: Job, preprocessed: 
     is read in the source's place.
     """
     action = next((word for word in arguments if word in ("-E", "-emit-llvm")), "-S")
-    macros = [] if preprocessed else _user_arguments(job)
+    macros = [] if preprocessed else user_arguments(job)
     unit = [f"-cuid={job.options.program.unit}"] if job.options.program else []
     command = [*fixed_arguments(job.options), *unit, *macros, *(word for word in arguments if word != action)]
     if not preprocessed:  # after our own headers, as with nvcc
@@ -57,11 +57,12 @@ def run_clang(arguments: Sequence[str], source: Source, job: Job, preprocessed: 
     with processes.scratch_folder() as scratch:
         output = os.path.join(scratch, "output")
         included = IncludedFiles(given.folder, scratch, machine_headers(job.options))
+        has_cccl = cccl.FIRST_HEADER in given.text or any(word.endswith(cccl.PRECOMPILED_SUFFIX) for word in arguments)
         while True:
             reading = [*command, *included.copy_arguments]
             monitor = ExpansionMonitor(reading, given, source, job, compiles=action != "-E")
             whole = [*reading, action, *included.list_arguments, "-o", output, "-"]
-            outcome = execute(whole, given, job, monitor.limit, monitor.must_stop)
+            outcome, has_cccl = _watched(whole, given, job, monitor, included, has_cccl=has_cccl)
             if not included.take_lists(outcome.messages):
                 break
         job.dependencies += included.paths
@@ -72,6 +73,20 @@ def run_clang(arguments: Sequence[str], source: Source, job: Job, preprocessed: 
         if outcome.status:
             raise _failure(outcome, source)
         return read_output(output)
+
+
+def _watched(
+    command: Sequence[str], given: Input, job: Job, monitor: ExpansionMonitor, files: IncludedFiles, *, has_cccl: bool
+) -> tuple[processes.Finished, bool]:
+    """A run that turns out to read CCCL starts again, under the limits for that."""
+    if not has_cccl:
+        outcome = execute(
+            command, given, job, monitor.limit, lambda child: files.has_entered_cccl() or monitor.must_stop(child)
+        )
+        if not (outcome.was_stopped and files.has_entered_cccl()):
+            return outcome, False
+    monitor.expect_cccl()
+    return execute(command, given, job, monitor.limit), True
 
 
 def error_places(arguments: Sequence[str], words: str, preprocessed: str, job: Job) -> list[tuple[int, int]]:
@@ -102,6 +117,7 @@ def fixed_arguments(options: Options) -> list[str]:
     return [
         *_COMMON,
         f"-std={options.std.replace('c++', 'gnu++')}",
+        *("-I", cccl.FOR_ANY_COPY),
         *(word for folder in INCLUDE_PATH if not program or folder != STUBS_FOLDER for word in ("-isystem", folder)),
         *("-D__PTXC__", "-D__CUDACC__", "-U__CUDA_ARCH__"),
         *(f"-D__CUDA_ARCH__={options.cuda_arch}", f"-D__CUDA_ARCH_LIST__={options.cuda_arch}"),
@@ -112,7 +128,7 @@ def fixed_arguments(options: Options) -> list[str]:
     ]
 
 
-def _user_arguments(job: Job) -> list[str]:
+def user_arguments(job: Job) -> list[str]:
     arguments = [f"-D{definition}" for definition in job.options.defines if definition]
     arguments += [f"-U{name}" for name in job.options.undefines]
     for folder in map(absolute, job.options.include_dirs):

@@ -22,6 +22,7 @@ from ptxc.support import processes
 from ptxc.support.processes import Child
 
 _PREPROCESSOR_BYTES = 192 << 20
+_BYTES_WITH_CCCL = 4 << 30
 _SUSPECT_SECONDS = 2
 _SUSPECT_BYTES = 320 << 20
 _MOST_INSTANCES = 20_000  # of one template
@@ -42,6 +43,10 @@ class ExpansionMonitor:
         self._preprocessor_limit = memory_limit(given.text, _PREPROCESSOR_BYTES)
         self.limit = memory_limit(given.text) if compiles else self._preprocessor_limit
         self._will_probe = compiles and not chosen_memory()
+
+    def expect_cccl(self) -> None:
+        """An ordinary use of it passes the other limits, and a probe would double its time."""
+        self.limit, self._will_probe = memory_limit(self._given.text, _BYTES_WITH_CCCL), False
 
     def must_stop(self, child: Child) -> bool:
         if self._will_probe and (child.seconds > _SUSPECT_SECONDS or child.memory > _SUSPECT_BYTES):

@@ -8,10 +8,10 @@ import re
 from collections.abc import Sequence
 
 from ptxc.cuda.clang import constant_shifts, long_double, packing, restrict, shared_initialisers, undefined_behaviour
-from ptxc.cuda.clang.compiler import LANGUAGE, PTX_VERSION, fixed_arguments, ptx_from_llvm, run_clang
+from ptxc.cuda.clang.compiler import LANGUAGE, PTX_VERSION, ptx_from_llvm, run_clang
 from ptxc.cuda.clang.library import library_arguments
 from ptxc.cuda.clang.messages import DamagedHeader
-from ptxc.cuda.clang.precompiled import PRELUDE, precompiled_prelude
+from ptxc.cuda.clang.precompiled import PRELUDE, precompiled_headers
 from ptxc.diagnostics import Source
 from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import CompileError
@@ -154,9 +154,9 @@ def _edited(
 
 
 def run_with_prelude(source: Source, job: Job, arguments: Sequence[str], further: Sequence[str]) -> str:
-    if header := precompiled_prelude([*fixed_arguments(job.options), *arguments], job):
+    for header, rest in precompiled_headers(source, job, arguments, further):
         try:
-            return run_clang([*arguments, "-include-pch", header, *further], source, job)
+            return run_clang([*arguments, "-include-pch", header, *further], rest, job)
         except DamagedHeader:
             with contextlib.suppress(OSError):
                 os.unlink(header)

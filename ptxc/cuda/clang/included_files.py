@@ -7,10 +7,11 @@ import os
 import re
 from collections.abc import Iterable
 
+from ptxc.cuda import cccl
 from ptxc.cuda.own_headers import HEADER_FOLDERS
 from ptxc.diagnostics.catalog import cuda
 from ptxc.errors import refuse
-from ptxc.support.source_text import decode, encode, read_bytes
+from ptxc.support.source_text import decode, encode, read_bytes, read_quietly
 from ptxc.support.toolchain import zig_folder
 
 _MAKE_WORD = re.compile(r"(?:\\[ #]|[^ \n])+")
@@ -21,7 +22,7 @@ _NOT_PLAIN = re.compile(rb"[\0\x1a]|\r(?!\n)")  # UTF-16 and UTF-32 always have 
 class IncludedFiles:
     def __init__(self, folder: str | None, scratch: str, system_headers: Iterable[str] = ()) -> None:
         """`folder` is where clang runs."""
-        self._libraries = (*HEADER_FOLDERS, zig_folder(), *system_headers)
+        self._libraries = (*HEADER_FOLDERS, zig_folder(), *cccl.folders(), *system_headers)
         self.paths: list[str] = []  # as clang spelled them, links and all, but from the current folder
         self._folder, self._scratch = folder or "", scratch
         self._rule, self._entered, self._overlay = (os.path.join(scratch, name) for name in ("rule", "entered", "vfs"))
@@ -35,6 +36,10 @@ class IncludedFiles:
     @property
     def copy_arguments(self) -> list[str]:
         return ["-ivfsoverlay", self._overlay] if self._copies else []
+
+    def has_entered_cccl(self) -> bool:
+        """During a run, whichever copy it reads."""
+        return cccl.FIRST_HEADER in read_quietly(self._entered)
 
     def take_lists(self, messages: str) -> bool:
         """After a run. True if it met a header that needs a copy, and must be repeated."""

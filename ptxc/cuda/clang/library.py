@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from ptxc.cuda import cccl
 from ptxc.options import Options
 from ptxc.support.toolchain import zig_folder
 
@@ -46,9 +47,8 @@ _LIBRARY_SETTINGS = (
 
 
 def library_arguments(options: Options) -> list[str]:
-    if folders := machine_headers(options):
-        return [word for folder in folders for word in ("-isystem", folder)]
-    return bundled_library_arguments()
+    named = [word for folder in (*cccl.include_path(), *machine_headers(options)) for word in ("-isystem", folder)]
+    return named if machine_headers(options) else [*named, *bundled_library_arguments()]
 
 
 def bundled_library_arguments() -> list[str]:

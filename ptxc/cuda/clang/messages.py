@@ -8,7 +8,7 @@ import signal
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ptxc.cuda import INCLUDE_FOLDER
+from ptxc.cuda import INCLUDE_FOLDER, cccl
 from ptxc.diagnostics import Code, Diagnostic, Source, Span
 from ptxc.diagnostics.catalog import cuda, ptx
 from ptxc.errors import CompileError, Error, InternalError, refuse
@@ -26,10 +26,12 @@ _RANGE = re.compile(r"\{(\d+):(\d+)-(\d+):(\d+)\}")
 _STACK_OVERFLOW = (-signal.SIGSEGV, 0xC00000FD)  # the second is Windows's
 _MISSING = re.compile(r"'(.+)' file not found")
 _NVIDIA_LIBRARY = re.compile(
-    r"(cub|thrust|cuda|cutlass|cute|nv|nvtx3|cooperative_groups)/.*"
+    r"(cutlass|cute|nvtx3|cooperative_groups)/.*"
     r"|(cuda|cublas|cudnn|cufft|cufile|cupti|curand|cusolver|cusparse|cutensor|npp|nvjpeg|nvml|nvrtc|nvToolsExt)\w*\.h"
 )
-_NOT_IN_CUB = re.compile(r"no (?:member|template|type) named '(\w+)' in namespace 'cub'")
+_NOT_IN_CCCL = re.compile(r"no (?:member|template|type) named '\w+' in namespace '(?:cub|thrust)'")
+_OLD_STANDARD = re.compile(r".*(?:CUB|Thrust|libcu\+\+) requires at least C\+\+ ?17")
+_OWN_CCCL = "for an older CCCL, name the folders of your own copy with -I"
 _HOST_USE = re.compile(r"reference to __host__ (function|variable) '(.+?)'")
 _CALLED = re.compile(r"no matching .* '(.+)'$")
 _UNSUPPORTED = re.compile(r"ptxc does not support.*")  # as our headers put it
@@ -76,7 +78,7 @@ def user_path(name: str, source: Source) -> str:
 def is_bundled(path: str) -> bool:
     """The machine's own C++ library, which whole programs use, counts too."""
     return "/include/c++/" in path or os.path.normpath(path).startswith(
-        (INCLUDE_FOLDER, zig_folder(), "<built-in>", "<scratch space>")
+        (INCLUDE_FOLDER, zig_folder(), *cccl.folders(), "<built-in>", "<scratch space>")
     )
 
 
@@ -178,13 +180,21 @@ def span_of(place: Place, source: Source) -> Span:
 def _classify(message: Message) -> tuple[Code, str, str | None]:
     text = message.text
     if missing := _MISSING.match(text):
+        if missing[1].startswith(cccl.HEADERS):
+            if cccl.folders():
+                return cuda.LIBRARY_NOT_PROVIDED, f"`{missing[1]}` is not in CCCL 3", _OWN_CCCL
+            help_text = "install `cuda-cccl` if it is made for this platform, or name a copy of CCCL with -I"
+            return cuda.LIBRARY_NOT_PROVIDED, f"`{missing[1]}` is part of CCCL, which is not installed", help_text
         if _NVIDIA_LIBRARY.fullmatch(missing[1]):
             help_text = f"{USE_NVCC}; if the file is your own, name its folder with -I"
             code = cuda.LIBRARY_NOT_PROVIDED if "/" in missing[1] else cuda.MISSING_INCLUDE
             return code, f"`{missing[1]}` is not among ptxc's headers", help_text
         return cuda.MISSING_INCLUDE, f"cannot find the included file `{missing[1]}`", "name its folder with -I"
-    if absent := _NOT_IN_CUB.match(text):
-        return cuda.LIBRARY_NOT_PROVIDED, f"ptxc's part of CUB has no `{absent[1]}`", USE_NVCC
+    if _NOT_IN_CCCL.match(text):
+        return cuda.INVALID_SOURCE, text, f"its header may not be included, or CCCL 3 dropped it; {_OWN_CCCL}"
+    if _OLD_STANDARD.match(text):
+        help_text = f"pass -std=c++17; {_OWN_CCCL}"
+        return cuda.LIBRARY_NOT_PROVIDED, "CUB, Thrust and libcu++ need C++17 or later", help_text
     if text.startswith("#include nested too deeply"):
         names = dict.fromkeys(os.path.basename(place.file) for place in message.includers[-20:])
         cycle = (

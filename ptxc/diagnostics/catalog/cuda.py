@@ -41,8 +41,8 @@ LIBRARY_NOT_PROVIDED = Code(
     "C0006",
     Kind.UNSUPPORTED,
     "this needs a library of NVIDIA's that ptxc does not provide",
-    "ptxc has its own CUDA headers, but not Thrust, libcu++ or the whole of CUB. With a CUDA toolkit installed, "
-    "`--frontend nvcc` compiles such code.",
+    "ptxc has its own CUDA headers, and CCCL 3 (CUB, Thrust and libcu++), which needs C++17. For another library, or "
+    "an older CCCL, name its folder with -I. With a CUDA toolkit installed, `--frontend nvcc` uses the toolkit's.",
 )
 UNSUPPORTED_FEATURE = Code(
     "C0007",

@@ -18,11 +18,12 @@ from ptxc.driver.cache.disk import Disk
 from ptxc.driver.cache.key import compilation_key
 from ptxc.driver.inputs import Inputs
 from ptxc.job import Job
+from ptxc.support.files import cache_is_on
 
 
 def cached(translate: Callable[[Inputs, Job], bytes], inputs: Inputs, job: Job) -> bytes:
     """What `translate` returns, and its effect on the job's diagnostics and dependencies, without it if possible."""
-    if not job.use_cache or not settings.is_enabled():
+    if not job.use_cache or not cache_is_on():
         return translate(inputs, job)
     disk = Disk(settings.folder(), settings.size_limit())
     with job.stage("cache"):

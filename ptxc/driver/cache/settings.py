@@ -1,4 +1,4 @@
-"""The environment variables that switch the cache off, move it and bound it. They are read at each compilation."""
+"""The environment variables that move the cache and bound it. They are read at each compilation."""
 
 from __future__ import annotations
 
@@ -8,17 +8,9 @@ from ptxc.errors import UsageError
 from ptxc.support.files import cache_folder
 
 NVCC_SETTINGS = ("NVCC_", "CPATH", "CPLUS_INCLUDE_PATH")  # the starts of those that change what nvcc makes
-_SWITCH, _SIZE = "PTXC_CACHE", "PTXC_CACHE_SIZE"
-_ON, _OFF = ("", "1", "on", "true", "yes"), ("0", "off", "false", "no")
+_SIZE = "PTXC_CACHE_SIZE"
 _DEFAULT_SIZE = "1G"
 _UNITS = {"K": 2**10, "M": 2**20, "G": 2**30, "T": 2**40}
-
-
-def is_enabled() -> bool:
-    chosen = os.environ.get(_SWITCH, "").strip().lower()
-    if chosen not in _ON + _OFF:
-        raise UsageError(f"{_SWITCH} is `on` or `off`, not {os.environ[_SWITCH]!r}; PTXC_CACHE_DIR moves the cache")
-    return chosen in _ON
 
 
 def folder() -> str:

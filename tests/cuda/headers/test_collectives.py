@@ -1,4 +1,4 @@
-"""Cooperative groups, and the part of CUB that works within a block."""
+"""Cooperative groups, and CUB within a block, also by the names of CUB 2."""
 
 import numpy as np
 import pytest
@@ -126,6 +126,7 @@ def test_cooperative_groups(arch):
     check(GROUPS, GROUPS_SETUP, includes + "namespace cg = cooperative_groups;", arch)
 
 
+@pytest.mark.sweep
 @each_wave_size
 def test_cub(arch):
     check(CUB, CUB_SETUP, "#include <cub/cub.cuh>", arch)

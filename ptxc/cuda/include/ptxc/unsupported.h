@@ -26,4 +26,21 @@ __PTXC_IMAGE(1DLayered) __PTXC_IMAGE(2DLayered) __PTXC_IMAGE(CubemapLayered)
 __PTXC_IMAGE_READ(tex1Dfetch, "tex")
 __PTXC_IMAGE_READ(tex2Dgather, "tld4")
 
+#define __PTXC_CLUSTER(Result, name) \
+    __PTXC_INLINE Result name() { \
+        asm volatile("getctarank;"); \
+        return Result(); \
+    }
+
+__PTXC_CLUSTER(dim3, __clusterDim)
+__PTXC_CLUSTER(dim3, __clusterIdx)
+__PTXC_CLUSTER(dim3, __clusterGridDimInClusters)
+__PTXC_CLUSTER(dim3, __clusterRelativeBlockIdx)
+__PTXC_CLUSTER(unsigned, __clusterRelativeBlockRank)
+__PTXC_CLUSTER(unsigned, __clusterSizeInBlocks)
+__PTXC_CLUSTER(void, __cluster_barrier_arrive)
+__PTXC_CLUSTER(void, __cluster_barrier_arrive_relaxed)
+__PTXC_CLUSTER(void, __cluster_barrier_wait)
+__PTXC_INLINE unsigned __isClusterShared(const void *pointer) { return __isShared(pointer); }  // no launch has clusters
+
 extern "C" __device__ void cudaCGSynchronize();  // what a barrier across the grid calls

@@ -1,0 +1,9 @@
+// An iterator that CUDA 12.8's CUB has, and CUB 3 dropped: see ../thread/thread_operators.cuh.
+#pragma once
+
+#include <cub/util_type.cuh>
+#include <thrust/iterator/discard_iterator.h>
+
+namespace __ptxc_cub2 {
+template <class Offset = ptrdiff_t> using DiscardOutputIterator = THRUST_NS_QUALIFIER::discard_iterator<>;
+}

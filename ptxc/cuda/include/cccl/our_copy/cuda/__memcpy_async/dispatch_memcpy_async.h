@@ -1,0 +1,11 @@
+// Without the bulk copies of sm_90, which ptxc lacks. What it includes comes first, and so is unaffected.
+#pragma once
+
+#include <cuda/__memcpy_async/cp_async_bulk_shared_global.h>
+#include <cuda/__memory/address_space.h>
+
+#pragma push_macro("NV_PROVIDES_SM_90")
+#undef NV_PROVIDES_SM_90
+#define NV_PROVIDES_SM_90 NV_NO_TARGET
+#include_next <cuda/__memcpy_async/dispatch_memcpy_async.h>
+#pragma pop_macro("NV_PROVIDES_SM_90")

@@ -1,3 +1,0 @@
-#pragma once
-
-#include "../../ptxc/cub_device.h"
