@@ -7,7 +7,7 @@ import os
 import re
 from concurrent.futures import ThreadPoolExecutor
 
-from ptxc.cc import device_code, host_edits, host_pass, openmp, relocatable
+from ptxc.cc import device_code, host_edits, host_managed, host_pass, openmp, relocatable
 from ptxc.cc.host_compiler import HostCompiler
 from ptxc.cc.host_flags import for_clang
 from ptxc.cc.request import Request
@@ -89,6 +89,7 @@ class CudaSource:
             llvm = host.result()
         self._check_kernels(host_edits.registered_kernels(llvm), ptx)
         llvm = host_edits.with_unit(host_edits.with_nvccs_stub_names(llvm), self._unit)
+        llvm = host_managed.with_true_addresses(host_edits.with_early_registration(llvm), self._source)
         with processes.scratch_folder() as scratch:
             llvm, further = openmp.over_libgomp(llvm, self._source, scratch) if self._flags.has_openmp else (llvm, [])
             llvm = host_edits.with_image(llvm, embedded)

@@ -27,6 +27,11 @@ def with_image(llvm: str, image: bytes) -> str:
     return _IMAGE.sub(lambda found: f'{found[1]} {data}, section ".ptxc_image"', llvm, count=1)
 
 
+def with_early_registration(llvm: str) -> str:
+    """clang would register a file's kernels after its static objects are constructed, which may launch them."""
+    return llvm.replace("{ i32 65535, ptr @__cuda_module_ctor,", "{ i32 101, ptr @__cuda_module_ctor,")
+
+
 def registration_function(unit: str) -> str:
     """What an object with relocatable device code calls, and the device link defines."""
     return f"__cudaRegisterLinkedBinary_{unit}"

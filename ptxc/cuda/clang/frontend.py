@@ -7,7 +7,15 @@ import os
 import re
 from collections.abc import Sequence
 
-from ptxc.cuda.clang import constant_shifts, long_double, packing, restrict, shared_initialisers, undefined_behaviour
+from ptxc.cuda.clang import (
+    constant_shifts,
+    long_double,
+    managed,
+    packing,
+    restrict,
+    shared_initialisers,
+    undefined_behaviour,
+)
 from ptxc.cuda.clang.compiler import LANGUAGE, PTX_VERSION, ptx_from_llvm, run_clang
 from ptxc.cuda.clang.library import library_arguments
 from ptxc.cuda.clang.messages import DamagedHeader
@@ -99,7 +107,7 @@ def _compile(source: Source, job: Job, library: Sequence[str]) -> str:
     """In two runs of clang, between which its LLVM text is given nvcc's meaning."""
     llvm = _to_llvm(source, job, library)
     defined = shared_initialisers.with_direct_stores(undefined_behaviour.with_defined_behaviour(llvm))
-    ptx = ptx_from_llvm(defined, [*PTX_VERSION, *_code_arguments(job.options)], source, job)
+    ptx = ptx_from_llvm(managed.with_annotations(defined), [*PTX_VERSION, *_code_arguments(job.options)], source, job)
     return _free_to_fuse(ptx) + restrict.comments(llvm)
 
 

@@ -16,3 +16,10 @@ HOST_OPENMP = Code(
     "A `.cu` file may have parallel regions, loops, sections, reductions, tasks and their synchronisation. Other "
     "constructs, such as `taskloop`, `teams` and `cancel`, work in the `.c` and `.cpp` files of the same program.",
 )
+MANAGED_ADDRESS = Code(
+    "C0203",
+    Kind.UNSUPPORTED,
+    "a static object is initialised with the address of a `__managed__` variable",
+    "Such a variable has no address until the runtime has started, so CUDA forbids its use in the initialiser of an "
+    "object with static or thread storage.",
+)

@@ -1,7 +1,8 @@
-// Callbacks that are told of their stream and its state.
+// Host functions in a stream. What kernels have printed is shown before each.
 #include <stdlib.h>
 
 #include "calls.h"
+#include "messages.h"
 
 struct callback {
     cudaStreamCallback_t function;
@@ -21,10 +22,18 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t func
     ENTER();
     REQUIRE(function && !flags);
     if (ptxc_is_capturing(stream)) return ptxc_leave(ptxc_spoil_capture(stream));
+    CHECK(ptxc_show_messages_in_stream(stream));
     struct callback *pending = malloc(sizeof *pending);
     if (!pending) return ptxc_leave(cudaErrorMemoryAllocation);
     *pending = (struct callback){function, stream, data};
     cudaError_t status = HIP(hipStreamAddCallback, ptxc_stream(stream), call_back, pending, 0);
     if (status != cudaSuccess) free(pending);
     return ptxc_leave(status);
+}
+
+cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void *data) {
+    ENTER();
+    REQUIRE(function);
+    CHECK(ptxc_show_messages_in_stream(stream));
+    return ptxc_leave(HIP(hipLaunchHostFunc, ptxc_stream(stream), function, data));
 }

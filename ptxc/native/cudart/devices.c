@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "calls.h"
 #include "errors.h"
 #include "hip_library.h"
 #include "messages.h"
@@ -65,20 +66,20 @@ Device *ptxc_current_device(void) {
 }
 
 cudaError_t cudaRuntimeGetVersion(int *version) {
-    if (!version) return ptxc_leave(cudaErrorInvalidValue);
+    REQUIRE(version);
     *version = CUDART_VERSION;
     return cudaSuccess;
 }
 
 // CUDA's way to say that there is no driver is 0.
 cudaError_t cudaDriverGetVersion(int *version) {
-    if (!version) return ptxc_leave(cudaErrorInvalidValue);
+    REQUIRE(version);
     *version = ptxc_start() == cudaSuccess ? CUDART_VERSION : 0;
     return cudaSuccess;
 }
 
 cudaError_t cudaGetDeviceCount(int *count) {
-    if (!count) return ptxc_leave(cudaErrorInvalidValue);
+    REQUIRE(count);
     cudaError_t status = ptxc_start();
     *count = device_count;
     return ptxc_leave(status);
@@ -86,14 +87,14 @@ cudaError_t cudaGetDeviceCount(int *count) {
 
 cudaError_t cudaGetDevice(int *device) {
     START();
-    if (!device) return ptxc_leave(cudaErrorInvalidValue);
+    REQUIRE(device);
     *device = ptxc_current_device()->index;
     return cudaSuccess;
 }
 
 cudaError_t cudaSetDevice(int device) {
     START();
-    if (!ptxc_device(device)) return ptxc_leave(cudaErrorInvalidDevice);
+    REQUIRE_DEVICE(device);
     has_chosen_device = true;
     return ptxc_leave(HIP(hipSetDevice, device));
 }
@@ -102,8 +103,7 @@ cudaError_t cudaSetDevice(int device) {
 cudaError_t cudaSetValidDevices(int *indices, int count) {
     START();
     if (count < 0 || count > device_count || (count && !indices)) return ptxc_leave(cudaErrorInvalidValue);
-    for (int i = 0; i < count; i++)
-        if (!ptxc_device(indices[i])) return ptxc_leave(cudaErrorInvalidDevice);
+    for (int i = 0; i < count; i++) REQUIRE_DEVICE(indices[i]);
     return has_chosen_device ? cudaSuccess : ptxc_leave(HIP(hipSetDevice, count ? indices[0] : 0));
 }
 
@@ -121,7 +121,7 @@ cudaError_t cudaDeviceReset(void) {
     ptxc_drop_messages(device);
     ptxc_drop_own_stream(device);
     ptxc_reset_settings(&device->settings);
-    ptxc_clear_errors();
+    ptxc_clear_sticky_error();
     return ptxc_leave(HIP(hipDeviceReset));
 }
 

@@ -11,7 +11,7 @@ enum { MOST_DEVICES = 128 };
 // What a program has chosen. A reset brings back the defaults.
 typedef struct {
     _Atomic unsigned flags;
-    _Atomic size_t stack_bytes, heap_bytes, fetch_bytes;
+    _Atomic size_t stack_bytes, heap_bytes, fetch_bytes, sync_depth, pending_launches;
     _Atomic cudaFuncCache cache_config;
 } Settings;
 

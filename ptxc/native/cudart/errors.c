@@ -47,7 +47,7 @@ cudaError_t ptxc_leave(cudaError_t status) {
 
 cudaError_t ptxc_sticky_error(void) { return sticky_error; }
 
-void ptxc_clear_errors(void) { sticky_error = last_error = cudaSuccess; }
+void ptxc_clear_sticky_error(void) { sticky_error = cudaSuccess; }
 
 void ptxc_explain(const char *format, ...) {
     char line[8192];

@@ -1,5 +1,6 @@
 // Kernels: finding one on a device, its attributes, and its occupancy. HIP's calls for these want kernels that were
 // registered with HIP, so the answers come from the device image.
+#include "calls.h"
 #include "modules.h"
 
 static int shared_bytes_left(const Device *device, const KernelRecord *record) {
@@ -30,7 +31,7 @@ static cudaError_t look_up(Module *module, Symbol *symbol, Device *device, Kerne
 
 cudaError_t ptxc_kernel(const void *address, Device *device, Kernel **kernel) {
     Symbol *symbol = ptxc_find_symbol(address);
-    if (!symbol || !symbol->is_kernel) return cudaErrorInvalidDeviceFunction;
+    if (!symbol || !symbol->is_kernel) return address ? cudaErrorInvalidResourceHandle : cudaErrorInvalidDeviceFunction;
     Module *module = symbol->module;
     Loaded *loaded = module->loaded[device->index];
     uint32_t hint = symbol->hint;
@@ -67,8 +68,9 @@ const void *ptxc_kernel_address(hipFunction_t function) {
 // The start of a call about one kernel.
 static cudaError_t enter_kernel(const void *address, bool has_valid_arguments, Kernel **kernel) {
     ENTER();
-    TRY(ptxc_leave(ptxc_kernel(address, ptxc_current_device(), kernel)));
-    return ptxc_leave(has_valid_arguments ? cudaSuccess : cudaErrorInvalidValue);
+    CHECK(ptxc_kernel(address, ptxc_current_device(), kernel));
+    REQUIRE(has_valid_arguments);
+    return cudaSuccess;
 }
 
 static size_t constant_bytes(const Loaded *loaded) {
@@ -121,7 +123,7 @@ static cudaError_t set_attribute(Kernel *kernel, cudaFuncAttribute attribute, in
     case cudaFuncAttributeRequiredClusterHeight:
     case cudaFuncAttributeRequiredClusterDepth:
     case cudaFuncAttributeNonPortableClusterSizeAllowed:
-    case cudaFuncAttributeClusterSchedulingPolicyPreference: return cudaErrorNotSupported;
+    case cudaFuncAttributeClusterSchedulingPolicyPreference: return ptxc_unsupported("a thread block cluster");
     default: return cudaErrorInvalidValue;
     }
 }
@@ -168,11 +170,10 @@ cudaError_t cudaGetFuncBySymbol(cudaFunction_t *function, const void *address) {
     return cudaSuccess;
 }
 
-// HIP counts blocks that the kernel's own limits forbid.
-static cudaError_t count_resident_blocks(const Kernel *kernel, int threads, size_t shared_bytes, int *blocks) {
+// HIP's sum of static and dynamic bytes may overflow, so a size that cannot fit never reaches it.
+cudaError_t ptxc_resident_blocks(const Kernel *kernel, int threads, size_t shared_bytes, int *blocks) {
     *blocks = 0;
-    if ((unsigned)threads > kernel->record->most_threads || shared_bytes > (size_t)kernel->most_dynamic_shared)
-        return cudaSuccess;
+    if (shared_bytes > (size_t)shared_bytes_left(ptxc_current_device(), kernel->record)) return cudaSuccess;
     return HIP(hipModuleOccupancyMaxActiveBlocksPerMultiprocessor, blocks, kernel->function, threads, shared_bytes);
 }
 
@@ -180,7 +181,7 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int *blocks, 
                                                                    size_t shared_bytes, unsigned flags) {
     Kernel *kernel;
     TRY(enter_kernel(address, blocks && threads > 0 && flags <= cudaOccupancyDisableCachingOverride, &kernel));
-    return ptxc_leave(count_resident_blocks(kernel, threads, shared_bytes, blocks));
+    return ptxc_leave(ptxc_resident_blocks(kernel, threads, shared_bytes, blocks));
 }
 
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const void *address, int threads,
@@ -191,11 +192,11 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int *blocks, const voi
 // By bisection, so that it always agrees with the count of blocks.
 static cudaError_t find_most_shared(const Kernel *kernel, int blocks, int threads, size_t *shared_bytes) {
     int resident, fitting = 0, too_much = kernel->most_dynamic_shared + 1;
-    TRY(count_resident_blocks(kernel, threads, 0, &resident));
+    TRY(ptxc_resident_blocks(kernel, threads, 0, &resident));
     if (resident < blocks) return cudaErrorInvalidValue;
     while (too_much - fitting > 1) {
         int middle = (fitting + too_much) / 2;
-        TRY(count_resident_blocks(kernel, threads, middle, &resident));
+        TRY(ptxc_resident_blocks(kernel, threads, middle, &resident));
         *(resident >= blocks ? &fitting : &too_much) = middle;
     }
     *shared_bytes = fitting;

@@ -2,6 +2,7 @@
 // mistakes are not CUDA's, and differ between releases.
 #include <stdlib.h>
 
+#include "calls.h"
 #include "default_stream.h"
 #include "messages.h"
 #include "modules.h"
@@ -60,26 +61,56 @@ cudaError_t ptxc_checked_kernel(const void *address, dim3 grid, dim3 block, size
     return cudaSuccess;
 }
 
-static cudaError_t start_kernel(hipFunction_t function, const Shape *shape, void **arguments, bool is_cooperative) {
-    dim3 grid = shape->grid, block = shape->block;
-    hipStream_t stream = ptxc_stream(shape->stream);
-    unsigned shared = shape->shared_bytes;
-    if (is_cooperative)
-        return HIP(hipModuleLaunchCooperativeKernel, function, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared,
-                   stream, arguments);
-    return HIP(hipModuleLaunchKernel, function, grid.x, grid.y, grid.z, block.x, block.y, block.z, shared, stream,
-               arguments, NULL);
+static cudaError_t check_cooperative(const Kernel *kernel, const Device *device, const Shape *shape) {
+    if (!device->properties.cooperativeLaunch) return ptxc_unsupported("a cooperative launch on this GPU");
+    int resident;
+    TRY(ptxc_resident_blocks(kernel, shape->block.x * shape->block.y * shape->block.z, shape->shared_bytes, &resident));
+    uint64_t blocks = (uint64_t)shape->grid.x * shape->grid.y * shape->grid.z;
+    return blocks > (uint64_t)resident * device->properties.multiProcessorCount ? cudaErrorCooperativeLaunchTooLarge
+                                                                                : cudaSuccess;
 }
 
+// After our checks, these two can only mean a stream that does not exist, or that is another device's.
+static cudaError_t from_launch(hipError_t status) {
+    bool blames_stream = status == hipErrorInvalidValue || status == hipErrorInvalidDevice;
+    return blames_stream ? cudaErrorInvalidResourceHandle : ptxc_from_hip(status);
+}
+
+static cudaError_t start_plain(hipFunction_t function, const Shape *shape, void **arguments) {
+    dim3 grid = shape->grid, block = shape->block;
+    return from_launch(ptxc_hip.hipModuleLaunchKernel(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                                      shape->shared_bytes, ptxc_stream(shape->stream), arguments, NULL));
+}
+
+// ROCm 6 would run it at once. So it is captured as a plain launch, and its node is then marked.
+static cudaError_t capture_cooperative(hipFunction_t function, const Shape *shape, void **arguments) {
+    hipStreamCaptureStatus status;
+    const hipGraphNode_t *last;
+    size_t count = 0;
+    TRY(start_plain(function, shape, arguments));
+    TRY(HIP(hipStreamGetCaptureInfo_v2, ptxc_stream(shape->stream), &status, NULL, NULL, &last, &count));
+    if (count != 1) return cudaErrorStreamCaptureInvalidated;
+    hipLaunchAttributeValue value = {.cooperative = 1};
+    return HIP(hipGraphKernelNodeSetAttribute, *last, hipLaunchAttributeCooperative, &value);
+}
+
+static cudaError_t start_cooperative(hipFunction_t function, const Shape *shape, void **arguments) {
+    if (ptxc_is_capturing(shape->stream)) return capture_cooperative(function, shape, arguments);
+    dim3 grid = shape->grid, block = shape->block;
+    return from_launch(ptxc_hip.hipModuleLaunchCooperativeKernel(function, grid.x, grid.y, grid.z, block.x, block.y, block.z,
+                                                                 shape->shared_bytes, ptxc_stream(shape->stream), arguments));
+}
+
+// The arguments go one by one, not packed, so that a captured node can give them back.
 static cudaError_t launch(const void *address, const Shape *shape, void **arguments, bool is_cooperative) {
     Device *device = ptxc_current_device();
     Kernel *kernel;
     TRY(checked_kernel(address, device, shape, &kernel));
     if (!arguments && kernel->record->parameters.count) return cudaErrorInvalidValue;
-    if (is_cooperative && !device->properties.cooperativeLaunch) return cudaErrorNotSupported;
+    if (is_cooperative) TRY(check_cooperative(kernel, device, shape));
     bool reports = kernel->record->flags & KERNEL_REPORTS;
     if (reports) ptxc_begin_reporting_launch(device);
-    cudaError_t status = start_kernel(kernel->function, shape, arguments, is_cooperative);
+    cudaError_t status = (is_cooperative ? start_cooperative : start_plain)(kernel->function, shape, arguments);
     if (reports) ptxc_end_reporting_launch(device, shape->stream);
     return status;
 }
@@ -105,7 +136,7 @@ static cudaError_t check_attribute(const cudaLaunchAttribute *attribute) {
         ptxc_explain("a kernel was not launched: thread block clusters are not supported");
         return cudaErrorInvalidClusterSize;
     case cudaLaunchAttributeDeviceUpdatableKernelNode:
-        return value->deviceUpdatableKernelNode.deviceUpdatable ? cudaErrorNotSupported : cudaSuccess;
+        return value->deviceUpdatableKernelNode.deviceUpdatable ? ptxc_unsupported("updating a node from a kernel") : cudaSuccess;
     default:
         return (unsigned)attribute->id > cudaLaunchAttributePreferredSharedMemoryCarveout ? cudaErrorInvalidValue
                                                                                           : cudaSuccess;

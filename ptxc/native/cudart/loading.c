@@ -28,6 +28,7 @@ static cudaError_t hand_to_hip(Module *module, Device *device, Loaded *loaded) {
     cudaError_t status = HIP(hipModuleLoadData, &loaded->handle, ptxc_at(loaded->image, loaded->code->object.offset));
     if (status == cudaSuccess) status = ptxc_move_variables(module, device, loaded);
     ptxc_end_own_work(mode);
+    if (status != cudaSuccess) ptxc_explain("kernels could not be loaded on %s: %s", device->arch, cudaGetErrorString(status));
     return status;
 }
 

@@ -4,10 +4,11 @@
 #include <string.h>
 
 #include "busy_streams.h"
+#include "calls.h"
 #include "own_work.h"
 #include "printf.h"
 
-enum { TEXT_BYTES = 1024 };
+enum { TEXT_BYTES = 1024, SNAPSHOT_BYTES = 1 << 20 };
 
 // The layouts of ptxc/ptx/library/__assertfail.ptx and vprintf.ptx, side by side so that one copy reads both.
 typedef struct {
@@ -27,11 +28,22 @@ typedef struct {
     atomic_bool is_pending;  // it may hold something, now or later
     BusyStreams busy;
     int launching;  // launches that HIP may have, and `busy` does not know of yet
-    uint64_t shown, dropped;  // what has been shown since the buffer was last emptied
-    bool has_failed;
+    uint64_t dropped;  // calls whose loss has been reported since the buffer was last emptied
+    bool may_print, has_failed;
+
+    // Host functions use these. They must never wait for `lock`, whose holder may be waiting for them inside HIP.
+    Mutex output_lock;
+    atomic_size_t shown;  // bytes of records
+    atomic_int snapshots;  // that are in streams. The buffer is not emptied under them
+    unsigned char *mirror;  // pinned memory, which they copy records to
 } Messages;
 
-static Messages all[MOST_DEVICES] = {[0 ... MOST_DEVICES - 1] = {.lock = PTXC_MUTEX}};
+typedef struct {
+    Messages *messages;
+    size_t start, size;
+} Snapshot;
+
+static Messages all[MOST_DEVICES] = {[0 ... MOST_DEVICES - 1] = {.lock = PTXC_MUTEX, .output_lock = PTXC_MUTEX}};
 static _Atomic Ticket last_ticket;
 static _Thread_local Ticket covered;
 
@@ -55,6 +67,7 @@ cudaError_t ptxc_message_buffer(Device *device, const char *name, void **address
     Messages *messages = &all[device->index];
     ptxc_lock(&messages->lock);
     cudaError_t status = messages->buffer ? cudaSuccess : create_buffer(device, messages);
+    messages->may_print |= is_printf;
     ptxc_unlock(&messages->lock);
     TRY(status);
     *address = (char *)messages->buffer + (is_printf ? offsetof(Buffer, asked) : 0);
@@ -65,10 +78,12 @@ void ptxc_drop_messages(Device *device) {
     Messages *messages = &all[device->index];
     ptxc_lock(&messages->lock);
     if (messages->buffer) ptxc_hip.hipFree(messages->buffer);
+    if (messages->mirror) ptxc_hip.hipHostFree(messages->mirror);
     messages->buffer = NULL;
+    messages->mirror = NULL;
     messages->busy = (BusyStreams){0};
-    messages->shown = messages->dropped = 0;
-    messages->is_pending = messages->has_failed = false;
+    messages->shown = messages->dropped = messages->snapshots = 0;
+    messages->is_pending = messages->may_print = messages->has_failed = false;
     ptxc_unlock(&messages->lock);
 }
 
@@ -120,16 +135,25 @@ static cudaError_t read_records(Device *device, const void *from, bool is_idle, 
     return cudaSuccess;
 }
 
+// These records come from `start` in the buffer. A wait and a host function may both have read them.
+static void show_unseen(Messages *messages, const unsigned char *records, size_t start, size_t size) {
+    ptxc_lock(&messages->output_lock);
+    size_t seen = messages->shown - start;
+    if (seen < size) {
+        ptxc_print_records(stdout, records + seen, size - seen);
+        messages->shown = start + size;
+    }
+    ptxc_unlock(&messages->output_lock);
+}
+
 static cudaError_t show_records(Device *device, Messages *messages, size_t end, bool is_idle) {
-    size_t size = end - messages->shown;
-    if (!size) return cudaSuccess;
+    size_t start = messages->shown;
+    if (end <= start) return cudaSuccess;
+    size_t size = end - start;
     unsigned char *records = malloc(2 * size);
     if (!records) return cudaErrorMemoryAllocation;
-    cudaError_t status = read_records(device, messages->buffer->records + messages->shown, is_idle, records, &size);
-    if (status == cudaSuccess) {
-        ptxc_print_records(stdout, records, size);
-        messages->shown += size;
-    }
+    cudaError_t status = read_records(device, messages->buffer->records + start, is_idle, records, &size);
+    if (status == cudaSuccess) show_unseen(messages, records, start, size);
     free(records);
     return status;
 }
@@ -154,21 +178,24 @@ static void show_failure(const Assertion *failed) {
         ptxc_explain("so did an assertion in %u other thread%s", failed->failures - 1, failed->failures > 2 ? "s" : "");
 }
 
-static bool is_idle(const Messages *messages) { return !messages->launching && !ptxc_is_busy(&messages->busy); }
+static bool is_idle(const Messages *messages) {
+    return !messages->launching && !messages->snapshots && !ptxc_is_busy(&messages->busy);
+}
 
 static cudaError_t drain(Device *device, Messages *messages) {
     Buffer header;
     // A program that waits only for events never tells us that the buffer may be emptied.
     if (messages->shown > PRINTF_BYTES / 8) ptxc_poll_streams(&messages->busy);
+    bool was_idle = is_idle(messages);
     TRY(read_back(device, &header, messages->buffer, sizeof header));
-    TRY(show_output(device, messages, &header, is_idle(messages)));
+    TRY(show_output(device, messages, &header, was_idle));
     if (header.assertion.failures && !messages->has_failed) {
         // A thread that is still running counts itself before it writes its texts.
-        if (!is_idle(messages)) TRY(read_back(device, &header, messages->buffer, sizeof header));
+        if (!was_idle) TRY(read_back(device, &header, messages->buffer, sizeof header));
         show_failure(&header.assertion);
         messages->has_failed = true;
     }
-    messages->is_pending = messages->has_failed || !is_idle(messages);
+    messages->is_pending = messages->has_failed || !was_idle;
     return messages->has_failed ? cudaErrorAssert : cudaSuccess;
 }
 
@@ -199,6 +226,42 @@ cudaError_t ptxc_waited(cudaError_t status) { return after_wait(PART_OF_A_STREAM
 cudaError_t ptxc_waited_for(cudaStream_t stream, cudaError_t status) { return after_wait(WHOLE_STREAM, stream, status); }
 
 cudaError_t ptxc_waited_for_device(cudaError_t status) { return after_wait(WHOLE_DEVICE, NULL, status); }
+
+static void show_snapshot(void *data) {
+    Snapshot *snapshot = data;
+    const unsigned char *records = snapshot->messages->mirror + snapshot->start;
+    show_unseen(snapshot->messages, records, snapshot->start, ptxc_whole_records(records, snapshot->size));
+    snapshot->messages->snapshots--;
+    free(snapshot);
+}
+
+// A host function may not call HIP, so the stream itself brings the records to it.
+static cudaError_t queue_snapshot(Messages *messages, hipStream_t stream) {
+    if (!messages->mirror) TRY(HIP(hipHostMalloc, (void **)&messages->mirror, PRINTF_BYTES, hipHostMallocDefault));
+    size_t start = messages->shown, size = PRINTF_BYTES - start < SNAPSHOT_BYTES ? PRINTF_BYTES - start : SNAPSHOT_BYTES;
+    TRY(HIP(hipMemcpyAsync, messages->mirror + start, messages->buffer->records + start, size, hipMemcpyDeviceToHost, stream));
+    Snapshot *snapshot = malloc(sizeof *snapshot);
+    if (!snapshot) return cudaErrorMemoryAllocation;
+    *snapshot = (Snapshot){messages, start, size};
+    messages->snapshots++;
+    cudaError_t status = HIP(hipLaunchHostFunc, stream, show_snapshot, snapshot);
+    if (status != cudaSuccess) {
+        messages->snapshots--;
+        free(snapshot);
+    }
+    return status;
+}
+
+cudaError_t ptxc_show_messages_in_stream(cudaStream_t stream) {
+    Messages *messages = &all[ptxc_current_device()->index];
+    if (!messages->is_pending || ptxc_is_capturing(stream)) return cudaSuccess;
+    hipStreamCaptureMode mode = ptxc_begin_own_work();
+    ptxc_lock(&messages->lock);
+    cudaError_t status = messages->may_print ? queue_snapshot(messages, ptxc_stream(stream)) : cudaSuccess;
+    ptxc_unlock(&messages->lock);
+    ptxc_end_own_work(mode);
+    return status;
+}
 
 void ptxc_await_messages(void) {
     for (int index = 0; index < ptxc_device_count(); index++) {

@@ -15,5 +15,8 @@ void ptxc_call_begins(void);
 void ptxc_begin_reporting_launch(Device *device);
 void ptxc_end_reporting_launch(Device *device, cudaStream_t stream);
 
+// Before a host function is put in a stream: has what the kernels ahead of it print shown first.
+cudaError_t ptxc_show_messages_in_stream(cudaStream_t stream);
+
 // At exit: waits for such kernels, if there are any.
 void ptxc_await_messages(void);

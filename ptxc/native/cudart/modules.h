@@ -79,6 +79,8 @@ cudaError_t ptxc_make_room_for_stack(Device *device, size_t stack_bytes);
 // kernels.c
 
 cudaError_t ptxc_kernel(const void *address, Device *device, Kernel **kernel);
+// On one multiprocessor of the current device.
+cudaError_t ptxc_resident_blocks(const Kernel *kernel, int threads, size_t shared_bytes, int *blocks);
 
 // movable.c. The module must be locked.
 

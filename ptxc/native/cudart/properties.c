@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "calls.h"
 #include "devices.h"
 
 #define OFFSET(field) offsetof(cudaDeviceProp, field)
@@ -53,8 +54,8 @@ cudaError_t ptxc_read_properties(Device *device) {
 
 cudaError_t cudaGetDeviceProperties_v2(cudaDeviceProp *properties, int device) {
     START();
-    if (!properties) return ptxc_leave(cudaErrorInvalidValue);
-    if (!ptxc_device(device)) return ptxc_leave(cudaErrorInvalidDevice);
+    REQUIRE(properties);
+    REQUIRE_DEVICE(device);
     *properties = ptxc_device(device)->properties;
     return cudaSuccess;
 }
@@ -131,7 +132,7 @@ static long long attribute_of(const cudaDeviceProp *properties, cudaDeviceAttr a
 
 cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr attribute, int device) {
     START();
-    if (!ptxc_device(device)) return ptxc_leave(cudaErrorInvalidDevice);
+    REQUIRE_DEVICE(device);
     if (!value || attribute < 1 || attribute >= cudaDevAttrMax) return ptxc_leave(cudaErrorInvalidValue);
     long long found = attribute_of(&ptxc_device(device)->properties, attribute);
     *value = found > INT_MAX ? INT_MAX : (int)found;

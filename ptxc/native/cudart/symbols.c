@@ -1,4 +1,5 @@
 // `__device__`, `__constant__` and `__managed__` variables, as the host reaches them.
+#include "calls.h"
 #include "default_stream.h"
 #include "modules.h"
 
@@ -72,7 +73,8 @@ cudaError_t cudaGetSymbolAddress(void **pointer, const void *symbol) {
 cudaError_t cudaGetSymbolSize(size_t *size, const void *symbol) {
     ENTER();
     Range range;
-    TRY(ptxc_leave(size ? find_range(symbol, &range) : cudaErrorInvalidValue));
+    REQUIRE(size);
+    CHECK(find_range(symbol, &range));
     *size = range.size;
     return cudaSuccess;
 }
@@ -83,7 +85,7 @@ static cudaError_t enter_copy(const void *symbol, size_t offset, size_t size, cu
     ENTER();
     *address = NULL;
     if (!size) return cudaSuccess;
-    TRY(ptxc_leave(ptxc_symbol_range(symbol, offset, size, address)));
+    CHECK(ptxc_symbol_range(symbol, offset, size, address));
     bool fits = kind == with_host || kind == cudaMemcpyDeviceToDevice || kind == cudaMemcpyDefault;
     return ptxc_leave(fits ? cudaSuccess : cudaErrorInvalidMemcpyDirection);
 }

@@ -94,8 +94,9 @@ def hipModuleGetGlobal(thread: Thread, address: Pointer, size: Pointer, module: 
     symbol = _name(thread, name)
     require(address or size)
     if symbol not in module.variables:
-        require(symbol in list(module.code.variables), hip.hipErrorNotFound)
+        require(symbol in module.image.symbols, hip.hipErrorNotFound)
         found = module.image.symbol(symbol)
+        require(found.type == elf.SYMBOL_OBJECT and not found.is_local, hip.hipErrorNotFound)
         start = module.image.base + found.address
         storage = Storage(found.size, within=module.device.gpu.memory.view(start, found.size))
         module.variables[symbol] = Allocation(Kind.VARIABLE, module.device.index, start, storage)
