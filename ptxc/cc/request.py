@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import shlex
 import sys
 from collections.abc import Sequence
@@ -30,6 +31,7 @@ _CHOICES = {
     "default-stream": ("legacy", "null", "per-thread"),
 }
 _FORWARDS_UNKNOWN = ("forward-unknown-to-host-compiler", "forward-unknown-to-host-linker", "forward-unknown-opts")
+_PLAINLY_FOR_HOST = re.compile(r"-W.+|-fopenmp|-f(?:PI[CE]|pi[ce])|-pthread")  # Makefiles that share flags with g++
 _HOST_FLAGS_WITH_VALUES = dict.fromkeys(
     ("-idirafter", "-imacros", "--param", "--sysroot", "-Xassembler", "-z", "-u"), 1
 )
@@ -92,7 +94,7 @@ class Request:
         for word in words:
             if not word.startswith("-"):
                 self.inputs.append(Input(word, self._language(word)))
-            elif self.has(*_FORWARDS_UNKNOWN):
+            elif self.has(*_FORWARDS_UNKNOWN) or _PLAINLY_FOR_HOST.fullmatch(word):
                 self.host_flags += [word, next(words, "")] if word in _HOST_FLAGS_WITH_VALUES else [word]
             else:
                 raise UsageError(f"unknown option `{word}`; one for the host compiler goes after `-Xcompiler`")
