@@ -124,7 +124,9 @@ def _has_device_code(ptx: str) -> bool:
 
 def _options(request: Request, system_headers: tuple[str, ...], unit: str) -> Options:
     # Line tables let the simulator name the source line of a fault.
-    options = checked_options(device_code.JUDGE, nvcc_flags.compile_options(request.command) | {"debug": True})
+    given = nvcc_flags.compile_options(request.command) | {"debug": True}
+    standard = nvcc_flags.parse(flag for flag in request.host_flags if flag.startswith("-std="))
+    options = checked_options(device_code.JUDGE, nvcc_flags.compile_options(standard) | given)
     early = [definition for definition in options.defines if _CONFIGURES_HEADERS.match(definition)]
     flags = [f"-D{definition}" for definition in early]
     if request.command.last("default-stream") == "per-thread" or any(one.startswith(_PER_THREAD) for one in early):

@@ -17,10 +17,10 @@ from ptxc.support.toolchain import clang_command
 # Warnings, g++'s own optimisers and reports, the linker's flags, and what `nvcc_flags` has taken for both passes.
 _LEFT_OUT = re.compile(
     r"-W(?!p,).*|-w|-v|-H|-pipe|-pedantic.*|-ansi|-std=.*|-[DUIlL].+|-i(?:system|quote).+|--sysroot=.*|-stdlib=.*"
-    r"|--gcc-toolchain=.*|-nostdinc.*|-shared.*|-static.*|-rdynamic|-(?:no-)?pie|-s|-save-temps.*|--param=.*"
+    r"|--gcc-toolchain=.*|-nostdinc.*|-shared.*|-static.*|-rdynamic|-(?:no-)?pie|-s|-save-temps.*|-gsplit-dwarf|--param=.*"
     r"|-f(?:no-)?(?:permissive|lto|fat-lto|use-l|diagnostics|message-length|max-errors|opt-info|dump|tree-|ipa-|loop-"
     r"|graphite|sched|gcse|gnu-unique|var-tracking|vect-cost|simd-cost|aggressive-loop|lifetime-dse|inline-|align-"
-    r"|prefetch|peel|split-|predictive|expensive|unswitch|rename-|devirtualize|abi-version|ext-numeric|concepts"
+    r"|prefetch|peel|split-|predictive|expensive|unswitch|rename-|devirtualize|stack-usage|ext-numeric|concepts"
     r"|large-source|canonical-system|track-macro|template-backtrace|isolate-err|reorder-|delete-null|strict-alias).*"
     r"|-mfpmath=sse|-m(?:no-)?(?:avx256-split|accumulate-outgoing|align-stringops|inline-all-stringops).*"
 )

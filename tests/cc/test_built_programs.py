@@ -132,3 +132,9 @@ def test_the_wheel_is_the_whole_toolchain(tmp_path):
     assert str(packages) in shell("python -c 'import ptxc; print(ptxc)'", tmp_path, **bare).stdout
     build = f"ptxc-nvcc -O2 {ROOT}/examples/histogram.cu other.cpp plain.c -o histogram"
     assert shell(f"{build} && ./histogram", tmp_path, **bare).stdout.startswith("26 of 26")
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize("standard", ["c++14", "c++17", "c++20"])
+def test_device_code_with_the_machines_library(tmp_path, standard):
+    assert shell(f"$NVCC -std={standard} -Xcompiler -msse4.1 {SOURCES}/library.cu -run", tmp_path).stdout == "24 24 2\n"

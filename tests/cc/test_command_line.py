@@ -136,7 +136,8 @@ def test_dependencies_cover_both_passes(nvcc):
 
 
 def test_preprocessing_shows_the_device_pass(nvcc):
-    assert "seen 750 3" in nvcc("-E -arch=sm_75 -Xcompiler -DN=3 a.cu", {"a.cu": "seen __CUDA_ARCH__ N\n"})
+    files = {"a.cu": "seen __CUDA_ARCH__ N __cplusplus\n"}
+    assert "seen 750 3 201402L" in nvcc("-E -arch=sm_75 -Wall -Xcompiler -DN=3,-std=c++14 a.cu", files)
 
 
 def test_nvidias_libraries_matter_only_where_they_are_needed(nvcc):
@@ -174,3 +175,9 @@ def test_the_nvcc_front_end_refuses_the_stand_in(tmp_path, monkeypatch, is_wrapp
     monkeypatch.setenv("PTXC_NVCC", program)
     with pytest.raises(ptxc.ToolchainError, match="ptxc's stand-in"):
         ptxc.compile(KERNEL, arch="gfx1200", frontend="nvcc", defines={"VALUE": 1})
+
+
+def test_an_nvidia_device_refuses_the_stand_in(monkeypatch):
+    monkeypatch.setenv("PTXC_CUDA_LIBRARY", os.path.join(toolkit.library_folder(), "libcudart.so"))
+    with pytest.raises(ptxc.NoDeviceError, match="ptxc's stand-in"):
+        ptxc.open_device("cuda:0")

@@ -63,9 +63,12 @@ class Driver:
     def __init__(self) -> None:
         path = os.environ.get(_LIBRARY_SETTING) or _LIBRARY
         try:
-            self.library = CLibrary(ctypes.CDLL(path), _SIGNATURES)
+            loaded = ctypes.CDLL(path)
         except OSError:
             raise NoDeviceError(f"NVIDIA's driver is not installed: {path} cannot be loaded") from None
+        if hasattr(loaded, "ptxc_stand_in"):  # its results would be recorded as NVIDIA's
+            raise NoDeviceError(f"`cuda:N` needs NVIDIA's driver, and {path} is ptxc's stand-in")
+        self.library = CLibrary(loaded, _SIGNATURES)
         (status,) = self.library.call("cuInit", 0)
         if status or not self.call("cuDeviceGetCount")[0]:
             problem = f": {self._describe_error(status)}" if status else ""

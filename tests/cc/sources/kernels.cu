@@ -29,9 +29,11 @@ __global__ void layouts(char first, Empty, Wide wide, Mixed mixed, std::pair<cha
 template <class T> void from_template(T x) { apply<<<1, 1>>>(5, [=] __device__ { return x + 1; }); }
 static int forgets_to_return(int *count) { ++*count; }
 
+static const int ten = 10;
+static const cudaError_t before_main = cudaMemcpyToSymbol(offset, &ten, sizeof ten);
+
 int main(int count, char **) {
-    int ten = 10, twelve = 12;
-    cudaMemcpyToSymbol(offset, &ten, sizeof ten);
+    int twelve = 12;
     cudaMemcpyToSymbol(hidden, &twelve, sizeof twelve);
     private_kernel<<<1, 1>>>();
     plain_kernel<<<1, 1>>>(11);
