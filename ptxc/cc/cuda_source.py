@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from ptxc.cc import device_code, host_edits, host_managed, host_pass, openmp, relocatable
 from ptxc.cc.host_compiler import HostCompiler
 from ptxc.cc.host_flags import for_clang
+from ptxc.cc.private_symbols import with_private_symbols
 from ptxc.cc.request import Request
 from ptxc.cuda.clang import frontend
 from ptxc.cuda.nvidia import STAND_IN_MARK
@@ -25,6 +26,7 @@ from ptxc.support.source_text import check_size, decode, encode, read_bytes
 _PER_THREAD = "CUDA_API_PER_THREAD_DEFAULT_STREAM"
 # Macros that configure the C++ library or CUDA's headers, and so must precede the precompiled prelude.
 _CONFIGURES_HEADERS = re.compile(rf"_[A-Z_]|{_PER_THREAD}\b")
+_DEVICE_CODE = re.compile(r"^(?:\.\w+ )?\.(?:entry|global|const)\b", re.MULTILINE)
 _ENTRY = re.compile(r"^(?:\.\w+ )?\.entry ([\w$]+)\(", re.MULTILINE)
 
 
@@ -37,11 +39,9 @@ class CudaSource:
         if self._flags.has_openmp and not compiler.program:
             raise UsageError("`-fopenmp` needs g++ and its libgomp, and no C++ compiler was found")
         self._unit = hashlib.sha256(repr((os.path.abspath(path), request.words)).encode()).hexdigest()[:16]
-        self._host = Job(_options(request, compiler.system_headers(request.host_flags), self._unit), use_cache=True)
-        program = self._host.options.program
-        assert program
-        program = program._replace(flags=(*program.flags, *self._flags.device))
-        self._device = Job(self._host.options._replace(program=program), use_cache=True)
+        options = _options(request, compiler.system_headers(request.host_flags), self._unit)
+        self._host = _job(options, ["-fgpu-rdc"] if request.is_relocatable else [])
+        self._device = _job(options, self._flags.device)
 
     @property
     def dependencies(self) -> list[str]:
@@ -60,7 +60,7 @@ class CudaSource:
         """What `-ptx`, `-cubin` or `-fatbin` asks for, or else an object."""
         if phase not in ("ptx", "cubin", "fatbin"):
             return self._object()
-        ptx = self._ptx()
+        ptx = with_private_symbols(self._ptx(), ())  # with no host code, they have the names that nvcc gives them
         if phase == "ptx":
             if not self._request.is_relocatable:
                 device_code.check(self._units(ptx), self._device.options, self._request)
@@ -85,8 +85,11 @@ class CudaSource:
         with ThreadPoolExecutor(1) as pool:
             host = pool.submit(host_pass.host_llvm, self._source, self._host, self._flags)
             ptx = self._ptx()
-            embedded = self._embedded(ptx)
+            embedded = None if self._request.is_relocatable else self._whole_image(ptx)
             llvm = host.result()
+        if embedded is None:
+            ptx = with_private_symbols(ptx, host_edits.registered_symbols(llvm))
+            embedded = self._record(ptx)
         self._check_kernels(host_edits.registered_kernels(llvm), ptx)
         llvm = host_edits.with_unit(host_edits.with_nvccs_stub_names(llvm), self._unit)
         llvm = host_managed.with_true_addresses(host_edits.with_early_registration(llvm), self._source)
@@ -98,9 +101,10 @@ class CudaSource:
     def _units(self, ptx: str) -> list[Source]:
         return [Source(self._source.name, ptx)]
 
-    def _embedded(self, ptx: str) -> bytes:
-        if not self._request.is_relocatable:
-            return self._image(ptx) if _has_device_code(ptx) else b"\0"
+    def _whole_image(self, ptx: str) -> bytes:
+        return self._image(ptx) if _DEVICE_CODE.search(ptx) else b"\0"  # which is then not registered
+
+    def _record(self, ptx: str) -> bytes:
         path, options = os.path.abspath(self._source.name), self._device.options
         ptx = ptx.replace(f' "{self._source.name}"\n', f' "{path}"\n')  # the device link may run in another folder
         archs = device_code.named_targets(self._request)
@@ -118,8 +122,10 @@ class CudaSource:
             raise refuse(programs.PASSES_DISAGREE, message, Span(self._source, 1, 1), help=advice)
 
 
-def _has_device_code(ptx: str) -> bool:
-    return bool(re.search(r"^(?:\.\w+ )?\.(?:entry|global|const)\b", ptx, re.MULTILINE))
+def _job(options: Options, own_flags: list[str]) -> Job:
+    assert options.program
+    program = options.program._replace(flags=(*options.program.flags, *own_flags))
+    return Job(options._replace(program=program), use_cache=True)
 
 
 def _options(request: Request, system_headers: tuple[str, ...], unit: str) -> Options:
@@ -132,7 +138,7 @@ def _options(request: Request, system_headers: tuple[str, ...], unit: str) -> Op
     if request.command.last("default-stream") == "per-thread" or any(one.startswith(_PER_THREAD) for one in early):
         flags += [f"-D{_PER_THREAD}", "-fgpu-default-stream=per-thread"]
     if request.is_relocatable:
-        flags += ["-fgpu-rdc", "-D__CUDACC_RDC__"]
+        flags.append("-D__CUDACC_RDC__")
     if request.has("extended-lambda", "expt-extended-lambda"):
         flags.append("-D__CUDACC_EXTENDED_LAMBDA__")
     if request.has("expt-relaxed-constexpr"):

@@ -7,6 +7,7 @@ import re
 _IMAGE = re.compile(r'^(@\S+ = private [\w ]*constant) .*, section "(?:\.nv_fatbin|__nv_relfatbin)"', re.MULTILINE)
 _STRING = re.compile(r'^(@\d+) = private unnamed_addr constant \[\d+ x i8\] c"(.*)\\00"', re.MULTILINE)
 _KERNEL = re.compile(r"^  \S+ = call i32 @__cudaRegisterFunction\(.*, ptr (@\d+), i32 -1,", re.MULTILINE)
+_VARIABLE = re.compile(r"^  call void @__cudaRegisterVar\(.*, ptr (@\d+), i32 \d, i64", re.MULTILINE)
 _LINKED_BINARY = re.compile(r"@__cudaRegisterLinkedBinary\w+")
 _STUB_PREFIX = "__device_stub__"
 _STUB = re.compile(rf"(?<=[@$])(?:_Z\w*?)?{_STUB_PREFIX}\w*")
@@ -16,8 +17,16 @@ _ESCAPE = re.compile(rb"\\([0-9A-F]{2})")
 
 def registered_kernels(llvm: str) -> list[str]:
     """Their symbols in device code."""
+    return _names(_KERNEL, llvm)
+
+
+def registered_symbols(llvm: str) -> list[str]:
+    return [*_names(_KERNEL, llvm), *_names(_VARIABLE, llvm)]
+
+
+def _names(registration: re.Pattern[str], llvm: str) -> list[str]:
     strings = dict(_STRING.findall(llvm))
-    escaped = (strings[name].encode() for name in _KERNEL.findall(llvm))
+    escaped = (strings[name].encode() for name in registration.findall(llvm))
     return [_ESCAPE.sub(lambda byte: bytes.fromhex(byte[1].decode()), name).decode() for name in escaped]
 
 

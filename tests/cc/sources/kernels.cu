@@ -11,7 +11,8 @@ struct Mixed { char a; float4 b; short c; unsigned bits : 3; bool flag; };
 __device__ int results[16];
 static __constant__ int offset;
 
-static __global__ void private_kernel() { results[0] = offset; }
+__device__ int read_offset() { return offset; }
+static __global__ void private_kernel() { results[0] = read_offset(); }
 extern "C" __global__ void plain_kernel(int x) { results[1] = x; }
 namespace {
 __device__ int hidden;

@@ -17,7 +17,7 @@ template <class T> __host__ __device__ void compute(T x, int n, double *out) {
     using std::exp;
     assert(n > 0);
     std::complex<T> z = std::complex<T>(x, 2) * std::complex<T>(1, -x) / std::complex<T>(3, x);
-    std::array<int, 2> pair{n, 7};
+    const std::array<int, 2> pair{n, 7};
     int exponent;
     const double values[COUNT] = {
         exp(x), std::log(x), std::sin(n), std::pow(x, n), pow(x, 2.5), std::atan2(x, n), std::fmod(x * 1000, 7),
