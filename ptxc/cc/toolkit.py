@@ -8,7 +8,7 @@ import os
 import shlex
 import sys
 
-from ptxc.cuda import INCLUDE_PATH, STUBS_FOLDER
+from ptxc.cuda import INCLUDE_PATH, STUBS_FOLDER, cccl
 from ptxc.native import build
 from ptxc.support import processes
 from ptxc.version import CUDA_RELEASE, __version__
@@ -19,7 +19,7 @@ ptxc-nvcc {__version__}: this is ptxc, which compiles CUDA for AMD GPUs. It is n
 It answers to build tools that look for "nvcc: NVIDIA (R) Cuda compiler driver", and offers the language of
 Cuda compilation tools, release {CUDA_RELEASE}, V{CUDA_RELEASE}.0
 """
-_FOR_CLANG_ALONE = ("stubs", "bits")  # and files with no suffix: they stand before the C++ library's own
+_FOR_CLANG_ALONE = ("stubs", "bits", "cccl")  # and files with no suffix: they stand before the C++ library's own
 
 
 def library_folder() -> str:
@@ -64,9 +64,9 @@ def root() -> str:
 def _headers() -> dict[str, str]:
     """What the host compiler may include, by name."""
     found: dict[str, str] = {}
-    for folder in (folder for folder in INCLUDE_PATH if folder != STUBS_FOLDER):
+    for folder in (folder for folder in (*INCLUDE_PATH, *cccl.folders()) if folder != STUBS_FOLDER):
         for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
-            if entry.name not in _FOR_CLANG_ALONE and (entry.is_dir() or "." in entry.name):
+            if entry.name not in _FOR_CLANG_ALONE and (entry.is_dir() or entry.name.endswith(".h")):
                 found.setdefault(entry.name, entry.path)
     return found
 

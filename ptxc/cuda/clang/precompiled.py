@@ -38,10 +38,12 @@ def precompiled_headers(
     users = user_arguments(job)
     path = preamble.SearchPath(_values(users, "-I"), _values(common, "-I", "-isystem"))
     macros = [word for word in users if word.startswith(("-D", "-U"))]
-    start = None if job.options.forced_includes else preamble.split(source, path)
+    start = None if job.options.forced_includes or "-E" in further else preamble.split(source, path)
     # With the cache off, nothing that the user wrote is stored.
     if start and ((job.use_cache and cache_is_on()) or not (macros or start.has_macros)):
-        command = [*common, *macros, "-include-pch", prelude, *(word for word in further if word != "-emit-llvm"), "-"]
+        macros += [word for word in further if word.startswith("-D")]
+        includes = [word for name in _values(further, "-include") for word in ("-include", name)]
+        command = [*common, *macros, "-include-pch", prelude, *includes, "-"]
         if header := _precompiled(command, _NOT_THE_USERS + start.text, _PREAMBLES, job):
             with contextlib.suppress(OSError):
                 os.utime(header)  # in use; clang would take a prelude with a new time for another
