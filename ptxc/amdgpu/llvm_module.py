@@ -159,7 +159,10 @@ def _described(kernel: Function, reports: bool) -> dict[str, object]:
         {"name": item.name, "type": item.type, "offset": offset, "size": item.size, "align": item.align}
         for item, offset in zip(kernel.parameters, kernel.parameter_offsets(), strict=True)
     ]
-    entry = {"source_name": _source_name(kernel), "required_block": kernel.required_block, "parameters": parameters}
+    entry: dict[str, object] = {"source_name": _source_name(kernel), "required_block": kernel.required_block}
+    entry["parameters"] = parameters
+    if kernel.compiled_as:
+        entry["compiled_as"] = kernel.compiled_as
     return {**entry, "reports": True} if reports else {**entry}
 
 

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from ptxc.cc.host_flags import ClangFlags
 from ptxc.cuda.clang import undefined_behaviour
 from ptxc.cuda.clang.compiler import PTX_VERSION
-from ptxc.cuda.clang.frontend import MANGLING, run_with_prelude
+from ptxc.cuda.clang.frontend import MANGLING, run_in_dialect
 from ptxc.cuda.clang.library import library_arguments
 from ptxc.cuda.clang.messages import crash_error
 from ptxc.diagnostics import Source
@@ -52,4 +52,4 @@ def host_object(llvm: str, source: Source, job: Job, flags: ClangFlags, further:
 def _compile(source: Source, job: Job, flags: ClangFlags, action: Sequence[str]) -> str:
     arguments = [*flags.host, *_LANGUAGE, *_TOLERANCE, *MANGLING, *library_arguments(job.options)]
     names = ["-main-file-name", os.path.basename(source.name), f"-fdebug-compilation-dir={os.getcwd()}"]
-    return run_with_prelude(source, job, arguments, ["-include", "assert.h", *_NO_IMAGE_YET, *names, *action])
+    return run_in_dialect(source, job, arguments, ["-include", "assert.h"], [*_NO_IMAGE_YET, *names, *action])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable, Sequence
 
 from ptxc.cuda.forced_inlining import limit_forced_inlining
@@ -52,7 +53,9 @@ def translate(sources: Sequence[Source], job: Job, ptx_sources: Sequence[Source]
     from ptxc.cuda.clang import messages
 
     job.log.append(f"front end: clang{reason}")
-    return _through_ptx(clang.compile_to_ptx, messages.is_bundled, sources, ptx_sources, job)
+    return _through_ptx(
+        functools.partial(clang.compile_to_ptx, is_linked=not alone), messages.is_bundled, sources, ptx_sources, job
+    )
 
 
 def link_compiled(units: Sequence[Source], job: Job) -> Module:
@@ -97,7 +100,7 @@ def _through_ptx(
     ptx_sources: Sequence[Source],
     job: Job,
 ) -> Module:
-    from ptxc.cuda.clang import restrict
+    from ptxc.cuda.clang import left_out, parameters
     from ptxc.cuda.generated import GeneratedPtx, lower_generated
     from ptxc.cuda.instances import compile_with_instances
 
@@ -110,8 +113,11 @@ def _through_ptx(
         module = lower_generated(generated, ptx_sources, kernels, job)
     except CompileError as error:
         raise _explained(error, {name: why for made in results for name, why in made.refusals.items()}) from None
-    restrict.restore(module, [made.ptx for made in results])
+    texts = [made.ptx for made in results]
+    parameters.restore(module, texts)
+    job.diagnostics += left_out.restore(module, texts)
     for kernel in module.kernels:
+        kernel.compiled_as = tuple(name for name, symbol in symbols.items() if symbol == kernel.name)
         _refine_parameters(kernel)
     return module
 

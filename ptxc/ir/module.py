@@ -70,6 +70,7 @@ class Function(Symbol):
     __slots__ = (
         "arguments",
         "blocks",
+        "compiled_as",
         "flushes_f32",
         "inline",
         "is_kernel",
@@ -95,6 +96,7 @@ class Function(Symbol):
         self.is_kernel = kernel
         self.blocks: list[Block] = []  # the first is the entry, and nothing branches to it
         self.parameters: list[Parameter] = []
+        self.compiled_as: tuple[str, ...] = ()  # how `--kernel` spelled this instance of a template
         self.max_threads: int | None = None
         self.required_block: tuple[int, int, int] | None = None
         self.inline: Literal["always", "never"] | None = None

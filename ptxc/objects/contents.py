@@ -56,7 +56,9 @@ _Entry = TypeVar("_Entry", KernelInfo, VariableInfo)
 class Names(Mapping[str, _Entry]):
     """A mapping whose keys are symbols, and which also answers to a source name that only one entry has."""
 
-    def __init__(self, what: str, entries: Iterable[_Entry]) -> None:
+    def __init__(self, what: str, entries: Iterable[_Entry], compiled_as: Mapping[str, str] | None = None) -> None:
+        """`compiled_as` has symbols by further names."""
+        self._compiled_as = {"".join(name.split()): symbol for name, symbol in (compiled_as or {}).items()}
         self._what = what
         self._entries: dict[str, _Entry] = {entry.symbol: entry for entry in entries}
 
@@ -91,6 +93,8 @@ class Names(Mapping[str, _Entry]):
     def _matches(self, name: str) -> list[str]:
         from ptxc.symbols.demangle import find_symbol
 
+        if (compiled := self._compiled_as.get("".join(name.split()), "")) in self._entries:
+            return [compiled]
         return list(find_symbol(name, {symbol: entry.source_name for symbol, entry in self._entries.items()}))
 
     def _listed(self, symbols: list[str]) -> str:

@@ -48,8 +48,10 @@ def read_metadata(data: bytes) -> Metadata:
         if not (target := _TARGET.fullmatch(_text(theirs[0]["amdhsa.target"]))):
             raise elf.damaged("its metadata names no AMD GPU")
         target_id = target[1]
-        kernels = Names("kernel", _kernels(theirs, _merged(ours, "kernels"), target_id.partition(":")[0]))
-        if missing := _merged(ours, "kernels").keys() - set(kernels):
+        described = _merged(ours, "kernels")
+        compiled_as = {_text(name): symbol for symbol, one in described.items() for name in one.get("compiled_as", ())}
+        kernels = Names("kernel", _kernels(theirs, described, target_id.partition(":")[0]), compiled_as)
+        if missing := described.keys() - set(kernels):
             raise elf.damaged(f"its metadata lacks the kernel `{min(missing)}`")
         variables = Names("variable", _variables(file, _merged(ours, "variables")))
         producer = _text(ours[0]["producer"]) if ours else None

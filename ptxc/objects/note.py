@@ -7,6 +7,8 @@ The section is `.note.ptxc`, the owner "ptxc", the type 1, and the payload JSON:
                           "parameters": [{"name": ..., "type": ..., "offset": ..., "size": ..., "align": ...}]}},
      "variables": {SYMBOL: {"source_name": ..., "space": "global" or "const"}}}
 
+A kernel may also have "compiled_as", a list of the names by which `--kernel` asked for it.
+
 A parameter's type is "u8" to "u64", "s8" to "s64", "f16", "bf16", "f32", "f64", "bool", "pointer", "bytes" for an
 aggregate, or "b8" to "b64" where PTX does not say. PTX passes pointers and signed integers as "u64" and "u32" too.
 

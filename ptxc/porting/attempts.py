@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ptxc.diagnostics import Diagnostic, Source
-from ptxc.diagnostics.catalog import porting, ptx
+from ptxc.diagnostics.catalog import cuda, porting, ptx
 from ptxc.driver.inputs import Inputs
 from ptxc.errors import CompileError
 from ptxc.objects import fatbin
@@ -58,7 +58,16 @@ def best_attempt(unit: Unit, arch: str) -> Attempt:
     if attempt.refusals and included_header(attempt.refusals[0]) in unit.host_headers:
         apart = _without_host_headers(unit, arch, attempt.refusals[0])
         return apart if apart.symbols and not apart.refusals else attempt
-    return _linked(unit, arch, attempt)
+    return _with_header_notes(_linked(unit, arch, attempt))
+
+
+def _with_header_notes(attempt: Attempt) -> Attempt:
+    """That a header was missing is a caveat for each kernel of the file."""
+    diagnostics = [
+        found._replace(kernels=attempt.compiled) if found.code == cuda.LEFT_OUT_CODE.id and found.subject else found
+        for found in attempt.diagnostics
+    ]
+    return attempt._replace(diagnostics=diagnostics)
 
 
 def included_header(error: Diagnostic) -> str:

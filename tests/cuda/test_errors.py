@@ -20,7 +20,7 @@ MISTAKES = {
     "undeclared": ("C0001", "'oops'", "oops", kernel("*out = oops;")),
     "in host code": (
         *("C0001", "'oops'", "oops"),
-        kernel("", "template <int> __global__ void t() {}\nint f() { t<1><<<1, 1>>>(); oops; }"),
+        kernel("", "template <int> __global__ void t() {}\nint f() { t<oops><<<1, 1>>>(); }"),
     ),
     "missing include": ("C0002", "cannot find the included file `cup.h`", "cup", kernel("", '\n#include "cup.h"')),
     "endless template": (
@@ -39,8 +39,8 @@ MISTAKES = {
     ),
     "host variable": ("C0005", "host variable `total`", "= total", kernel("*out = total;", HOST)),
     "C library": ("C0005", "host function `rand`", "rand", kernel("*out = rand();")),
-    "CUTLASS": ("C0006", "`cute/tensor.hpp`", "cute", kernel("", "#include <cute/tensor.hpp>")),
-    "Thrust 2": ("C0006", "not in CCCL 3", "thrust", kernel("", "#include <thrust/future.h>")),
+    "CUTLASS": ("C0006", "`cute/tensor.hpp`", "<cute", kernel("cute::print(1);", "#include <cute/tensor.hpp>")),
+    "Thrust 2": ("C0006", "not in CCCL 3", "<thrust", kernel("thrust::future<int> f;", "#include <thrust/future.h>")),
     "math built-in": ("C0007", "`__builtin_pow`", "powl", kernel("*out = __builtin_powl(out[0], out[1]);")),
     "texture": ("P0401", "textures", "tex2D", kernel("*out = tex2D<int>(*out, 0.f, 0.f);")),
     "texture reference": ("C0007", "textures", "texture", kernel("texture<float, 2> image;")),

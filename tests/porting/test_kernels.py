@@ -102,7 +102,7 @@ def test_kernels_are_tried_apart_from_host_code_that_needs_a_library(tmp_path):
     report = check(write(tmp_path, files))
     verdicts = {kernel.name: kernel.verdicts["gfx1200"] for kernel in report.kernels}
     assert {name: (each.status, each.reasons[0].code, each.reasons[0].line) for name, each in verdicts.items()} == {
-        "good": ("caveats", "K0001", 1),
+        "good": ("caveats", "C0008", 1),
         "needy": ("blocked", "C0002", 1),
     }
 

@@ -8,12 +8,22 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from ptxc.cuda import INCLUDE_PATH, STUBS_FOLDER, cccl, holds_toolkit_headers
 from ptxc.cuda.clang.expansion_limits import ExpansionMonitor
 from ptxc.cuda.clang.included_files import IncludedFiles
 from ptxc.cuda.clang.library import machine_headers
-from ptxc.cuda.clang.messages import DamagedHeader, crash_error, out_of_memory, parse_messages, user_path
+from ptxc.cuda.clang.messages import (
+    DamagedHeader,
+    Message,
+    crash_error,
+    out_of_memory,
+    parse_messages,
+    read_messages,
+    side_overloads,
+    user_path,
+)
 from ptxc.cuda.clang.process import Input, execute, memory_limit
 from ptxc.diagnostics import Source
 from ptxc.errors import CompileError
@@ -41,12 +51,37 @@ _SYSTEM_FOLDERS = ("/usr/include",)  # its C library must not come before ours
 _ABOUT_HEADER = re.compile(r"PCH file|AST file|precompiled (?:header|file)")
 
 
+class Reading(NamedTuple):
+    output: str  # empty after an error
+    messages: list[Message]
+
+
 def run_clang(arguments: Sequence[str], source: Source, job: Job, preprocessed: str | None = None) -> str:
     """What clang writes for this source: PTX, with `-E` the preprocessed text, or with `-emit-llvm` LLVM's.
 
     The user's files that it included join `job.dependencies`, even if it fails. Text that is already `preprocessed`
     is read in the source's place.
     """
+    outcome, output = _run(arguments, source, job, preprocessed)
+    if outcome.status:
+        raise _failure(outcome, source)
+    if overloads := side_overloads(outcome.messages, source):
+        raise CompileError(overloads)
+    return output
+
+
+def read_with_clang(arguments: Sequence[str], source: Source, job: Job, preprocessed: str) -> Reading:
+    """For a caller that acts on the errors."""
+    outcome, output = _run(arguments, source, job, preprocessed)
+    messages = list(read_messages(outcome.messages))
+    if outcome.status and not any(message.is_error for message in messages):
+        raise crash_error(outcome.status, outcome.messages, source)
+    return Reading(output, messages)
+
+
+def _run(
+    arguments: Sequence[str], source: Source, job: Job, preprocessed: str | None
+) -> tuple[processes.Finished, str]:
     action = next((word for word in arguments if word in ("-E", "-emit-llvm")), "-S")
     macros = [] if preprocessed else user_arguments(job)
     unit = [f"-cuid={job.options.program.unit}"] if job.options.program else []
@@ -70,9 +105,7 @@ def run_clang(arguments: Sequence[str], source: Source, job: Job, preprocessed: 
             raise monitor.error()
         if "-include-pch" in arguments and (outcome.status not in (0, 1) or _ABOUT_HEADER.search(outcome.messages)):
             raise DamagedHeader(outcome.messages)
-        if outcome.status:
-            raise _failure(outcome, source)
-        return read_output(output)
+        return outcome, "" if outcome.status else read_output(output)
 
 
 def _watched(
@@ -140,8 +173,12 @@ def user_arguments(job: Job) -> list[str]:
 
 
 def line_directive(name: str) -> str:
-    escaped = "".join(chr(b) if 32 <= b < 127 and b not in b'"\\?' else f"\\{b:03o}" for b in encode(name))
-    return f'#line 1 "{escaped}"\n'
+    return f"#line 1 {quoted(name)}\n"
+
+
+def quoted(text: str) -> str:
+    """As a C string."""
+    return '"' + "".join(chr(b) if 32 <= b < 127 and b not in b'"\\?' else f"\\{b:03o}" for b in encode(text)) + '"'
 
 
 def source_folder(source: Source) -> str | None:

@@ -14,7 +14,8 @@ from ptxc.errors import CompileError
 from ptxc.job import Job
 
 FLAGS = ("-Werror=shift-count-overflow", "-Werror=shift-count-negative", "-Wsystem-headers")
-_MESSAGE = "shift count"
+WARNINGS = tuple(flag.replace("error=", "") for flag in FLAGS)
+MESSAGE = "shift count"
 _OPERATOR = re.compile(rb"(<<|>>)(?!=)")
 _SILENCER = re.compile(r"diagnostic\s+(?:ignored|warning)\s+\\?\"-W(?:shift-count|everything)")
 _DIAGNOSTIC_PRAGMA = re.compile(
@@ -27,13 +28,17 @@ def may_be_silenced(text: str) -> bool:
 
 
 def are_reported(error: CompileError) -> bool:
-    return any(_MESSAGE in " ".join((found.message, *found.notes)) for found in error.diagnostics)
+    return any(MESSAGE in " ".join((found.message, *found.notes)) for found in error.diagnostics)
+
+
+def unsilenced(preprocessed: str) -> str:
+    return _DIAGNOSTIC_PRAGMA.sub("", preprocessed)
 
 
 def with_defined_shifts(preprocessed: str, arguments: Sequence[str], job: Job) -> str:
-    preprocessed = _DIAGNOSTIC_PRAGMA.sub("", preprocessed)
+    preprocessed = unsilenced(preprocessed)
     lines = preprocessed.encode(errors="surrogateescape").split(b"\n")
-    for line, column in sorted(set(error_places([*arguments, *FLAGS], _MESSAGE, preprocessed, job)), reverse=True):
+    for line, column in sorted(set(error_places([*arguments, *FLAGS], MESSAGE, preprocessed, job)), reverse=True):
         text = lines[line - 1]
         if found := _OPERATOR.match(text, column - 1):
             lines[line - 1] = text[: found.end()] + b"::__ptxc_any_count()" + text[found.start() :]

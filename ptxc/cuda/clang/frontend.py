@@ -3,25 +3,28 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from ptxc.cuda.clang import (
     constant_shifts,
+    coordinates,
+    deleting_destructors,
     long_double,
     managed,
     packing,
-    restrict,
+    parameters,
     shared_initialisers,
     undefined_behaviour,
 )
 from ptxc.cuda.clang.compiler import LANGUAGE, PTX_VERSION, ptx_from_llvm, run_clang
 from ptxc.cuda.clang.library import library_arguments
-from ptxc.cuda.clang.messages import DamagedHeader
+from ptxc.cuda.clang.messages import KERNEL_NAMES, DamagedHeader
 from ptxc.cuda.clang.precompiled import PRELUDE, precompiled_headers
-from ptxc.diagnostics import Source
-from ptxc.diagnostics.catalog import cuda
+from ptxc.diagnostics import Diagnostic, Source
+from ptxc.diagnostics.catalog import cuda, inputs
 from ptxc.errors import CompileError
 from ptxc.job import Job
 from ptxc.options import Options
@@ -31,7 +34,7 @@ _COMPLEX = ("-complex-range=improved",)  # in line: the default calls a run-time
 MANGLING = ("-fclang-abi-compat=17",)  # as nvcc: later releases add the types of a template's value parameters
 # What suits NVIDIA's machine and not AMD's is left to the second run of LLVM, which knows the real target.
 _OPTIMISER = (
-    *("-O2", "-disable-llvm-verifier", "-discard-value-names", "-no-integrated-as"),
+    *("-O2", "-disable-llvm-verifier", "-no-integrated-as"),
     *("-mllvm", "-enable-memcpyopt-without-libcalls", "-mllvm", "-disable-lsr"),
     *("-mllvm", "-unroll-runtime=false", "-mllvm", "-unroll-allow-partial=false"),
     *("-mllvm", "-expand-fp-convert-bits=64"),  # in line: there is no run-time library for __int128
@@ -47,6 +50,9 @@ _PERHAPS_PRIVATE = re.compile(
     r"\.(?:visible|weak) (?P<kind>\.(?:entry|global|const) (?:[.\d]\w* )*)(?P<symbol>_Z[\w$]*(?:L\d|_GLOBAL__N)[\w$]*)"
 )
 _UNOPTIMISED = ("-emit-llvm", "-disable-llvm-passes")
+_SIDE_OVERLOADS = ("-Wnvcc-compat",)
+# No edit of the source would help.
+_FINAL = (cuda.EXPLOSION.id, cuda.INCLUDE_CYCLE.id, inputs.TIMED_OUT.id, inputs.TOO_LARGE.id, inputs.UNREADABLE.id)
 _EDITS_HEADERS = ("-include", "ptxc/alignment.h", "-include", "ptxc/shifts.h")
 _UNROLL_BY_NAME = re.compile(
     r"^[ \t]*#pragma unroll\b.*[A-Za-z_].*", re.MULTILINE
@@ -55,10 +61,34 @@ _ROUNDED = re.compile(r"(?P<asm>// begin inline asm.*?// end inline asm)|\t(?:ad
 _MANGLED = re.compile(r"\b_Z[\w$]+")
 
 
-def compile_to_ptx(source: Source, job: Job) -> str:
-    if job.options.program:  # the host pass knows kernels by clang's names, and must see the same library
-        return _compile(source, job, ())
-    return _with_true_linkage(_compile_with_library(source, job))
+def compile_to_ptx(source: Source, job: Job, *, is_linked: bool = False) -> str:
+    """In two runs of clang, between which its LLVM text is given nvcc's meaning."""
+    llvm, left_out = _accepted_llvm(source, job, is_linked)
+    edited = deleting_destructors.with_free_at_delete(llvm)
+    edited = shared_initialisers.with_direct_stores(undefined_behaviour.with_defined_behaviour(edited))
+    arguments = [*PTX_VERSION, "-discard-value-names", *_code_arguments(job.options)]
+    ptx = ptx_from_llvm(managed.with_annotations(coordinates.with_registers(edited)), arguments, source, job)
+    ptx = _free_to_fuse(ptx) + parameters.comments(llvm)
+    # The host pass of a program knows kernels by clang's names.
+    return (ptx if job.options.program else _with_true_linkage(ptx)) + left_out
+
+
+def run_in_dialect(
+    source: Source, job: Job, arguments: Sequence[str], includes: Sequence[str], action: Sequence[str]
+) -> str:
+    """For the host pass of a program: what clang writes for the source, mended as for the device pass."""
+    try:
+        return run_with_prelude(source, job, arguments, [*includes, *action, *_SIDE_OVERLOADS])
+    except CompileError as error:
+        if "-E" in action or not _may_be_mended(errors := error.diagnostics):
+            raise
+    from ptxc.cuda.clang import dialect
+
+    def preprocess(further: Sequence[str]) -> str:
+        return run_clang([*arguments, "-include", PRELUDE, *includes, *further, "-E"], source, job)
+
+    whole = [*arguments, *action, *_SIDE_OVERLOADS]
+    return dialect.mend(preprocess, whole, source, job, errors, dialect.LeftOut(is_host_pass=True)).reading.output
 
 
 def preprocessed(source: Source, job: Job) -> str:
@@ -90,25 +120,37 @@ def _with_true_linkage(ptx: str) -> str:
     return _MANGLED.sub(lambda found: renamed.get(found[0], found[0]), ptx) if renamed else ptx
 
 
-def _compile_with_library(source: Source, job: Job) -> str:
+def _accepted_llvm(source: Source, job: Job, is_linked: bool) -> tuple[str, str]:
+    """With comments for the PTX, about the code that had to be left out."""
+    library: Sequence[str] = () if job.options.program else _LEAN_LIBRARY  # a program's two passes share one library
     try:
-        return _compile(source, job, _LEAN_LIBRARY)
+        return _to_llvm(functools.partial(_parse, source, job, library), job), ""
     except CompileError as error:
-        # Programs lean on what one header of libstdc++ happens to include.
-        first = error.diagnostics[0]
-        if first.code != cuda.INVALID_SOURCE.id or not _MAY_USE_LIBRARY.search(source.text):
+        if not _may_be_mended(errors := error.diagnostics):
             raise
-    ptx = _compile(source, job, _FULL_LIBRARY)
-    job.log.append(f"compiled again with more of the C++ library included, after: {first.message}")
-    return ptx
+    # Programs lean on what one header of libstdc++ happens to include.
+    if library and _MAY_USE_LIBRARY.search(source.text):
+        try:
+            llvm = _to_llvm(functools.partial(_parse, source, job, _FULL_LIBRARY), job)
+        except CompileError as error:
+            if not _may_be_mended(errors := error.diagnostics):
+                raise
+            library = _FULL_LIBRARY
+        else:
+            job.log.append(f"compiled again with more of the C++ library included, after: {errors[0].message}")
+            return llvm, ""
+    job.log.append(f"compiled again in nvcc's dialect, after: {errors[0].message}")
+    comments = [""]
+
+    def parse(arguments: Sequence[str]) -> str:
+        llvm, comments[0] = _parse_mended(source, job, library, arguments, errors, is_linked)
+        return llvm
+
+    return _to_llvm(parse, job), comments[0]
 
 
-def _compile(source: Source, job: Job, library: Sequence[str]) -> str:
-    """In two runs of clang, between which its LLVM text is given nvcc's meaning."""
-    llvm = _to_llvm(source, job, library)
-    defined = shared_initialisers.with_direct_stores(undefined_behaviour.with_defined_behaviour(llvm))
-    ptx = ptx_from_llvm(managed.with_annotations(defined), [*PTX_VERSION, *_code_arguments(job.options)], source, job)
-    return _free_to_fuse(ptx) + restrict.comments(llvm)
+def _may_be_mended(errors: Sequence[Diagnostic]) -> bool:
+    return errors[0].code not in _FINAL and any(error.file not in (None, KERNEL_NAMES) for error in errors)
 
 
 def _free_to_fuse(ptx: str) -> str:
@@ -116,24 +158,25 @@ def _free_to_fuse(ptx: str) -> str:
     return _ROUNDED.sub(lambda found: found[0] if found["asm"] else found[0].replace(".rn", ""), ptx)
 
 
-def _to_llvm(source: Source, job: Job, library: Sequence[str]) -> str:
+def _to_llvm(parse: Callable[[Sequence[str]], str], job: Job) -> str:
     """With the host's `long double` where that can be had, and else with one that is a `double`."""
     arguments = _arguments(job.options)
     try:
-        if llvm := long_double.with_nvccs_layout(_parse(source, job, [*arguments, long_double.FLAG], library)):
+        if llvm := long_double.with_nvccs_layout(parameters.numbered(parse([*arguments, long_double.FLAG]))):
             return llvm
     except CompileError as error:
         if not any(long_double.REFUSED_USE in found.message for found in error.diagnostics):
             raise
     job.log.append("compiled again with a `long double` of 8 bytes")
-    return _parse(source, job, arguments, library)
+    return parameters.numbered(parse(arguments))
 
 
-def _parse(source: Source, job: Job, arguments: Sequence[str], library: Sequence[str]) -> str:
+def _parse(source: Source, job: Job, library: Sequence[str], arguments: Sequence[str]) -> str:
     """Few sources need an edit, so the others are spared the preprocessor's own run."""
     includes = ["-include", "assert.h", *library]  # assert.h is read again, in case -D has set NDEBUG
+    action = [*_UNOPTIMISED, *_SIDE_OVERLOADS]
     try:
-        llvm = run_with_prelude(source, job, arguments, [*includes, *_UNOPTIMISED, *constant_shifts.FLAGS])
+        llvm = run_with_prelude(source, job, arguments, [*includes, *action, *constant_shifts.FLAGS])
     except CompileError as error:
         has_shifts = constant_shifts.are_reported(error)
         if not (edited := _edited(source, job, arguments, includes, has_shifts=has_shifts)):
@@ -141,15 +184,42 @@ def _parse(source: Source, job: Job, arguments: Sequence[str], library: Sequence
     else:
         if not (edited := _edited(source, job, arguments, includes, has_shifts=False)):
             return llvm
-    return run_clang([*arguments, *_UNOPTIMISED], source, job, edited)
+    return run_clang([*arguments, *action], source, job, edited)
+
+
+def _parse_mended(
+    source: Source,
+    job: Job,
+    library: Sequence[str],
+    arguments: Sequence[str],
+    errors: Sequence[Diagnostic],
+    is_linked: bool,
+) -> tuple[str, str]:
+    from ptxc.cuda.clang import dialect
+
+    def preprocess(further: Sequence[str]) -> str:
+        includes = ["-include", PRELUDE, *_EDITS_HEADERS, "-include", "assert.h", *library, *further]
+        text = constant_shifts.unsilenced(run_clang([*arguments, *includes, "-E"], source, job))
+        return packing.with_nvccs_packing(text) if packing.may_differ(_written(source, job)) else text
+
+    left_out, whole = dialect.LeftOut(), [*arguments, *_UNOPTIMISED, *_SIDE_OVERLOADS, *constant_shifts.WARNINGS]
+    text, flags, reading = dialect.mend(preprocess, whole, source, job, errors, left_out, is_linked=is_linked)
+    if not any(constant_shifts.MESSAGE in message.text for message in reading.messages):
+        return reading.output, left_out.comments()
+    text = constant_shifts.with_defined_shifts(text, [*arguments, *flags], job)
+    return run_clang([*arguments, *flags, *_UNOPTIMISED], source, job, text), left_out.comments()
+
+
+def _written(source: Source, job: Job) -> str:
+    headers = map(read_quietly, dict.fromkeys(job.dependencies))
+    return "\n".join((source.text, *job.options.defines, *headers))
 
 
 def _edited(
     source: Source, job: Job, arguments: Sequence[str], includes: Sequence[str], *, has_shifts: bool
 ) -> str | None:
     """The preprocessed source, changed so that clang reads it as nvcc does. None if it needs no change."""
-    headers = map(read_quietly, dict.fromkeys(job.dependencies))
-    written = "\n".join((source.text, *job.options.defines, *headers))
+    written = _written(source, job)
     has_shifts = has_shifts or constant_shifts.may_be_silenced(written)
     if not has_shifts and not packing.may_differ(written):
         return None

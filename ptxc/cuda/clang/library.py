@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from ptxc.cuda import cccl
+from ptxc.cuda.clang.messages import is_bundled
 from ptxc.options import Options
 from ptxc.support.toolchain import zig_folder
 
@@ -54,6 +55,10 @@ def library_arguments(options: Options) -> list[str]:
 def bundled_library_arguments() -> list[str]:
     bundled = (os.path.join(zig_folder(), "lib", *folder.split("/")) for folder in _BUNDLED_HEADERS)
     return [*(word for folder in bundled for word in ("-isystem", folder)), *(f"-D{one}" for one in _LIBRARY_SETTINGS)]
+
+
+def is_library(path: str, options: Options) -> bool:
+    return is_bundled(path) or path.startswith(tuple(os.path.join(folder, "") for folder in machine_headers(options)))
 
 
 def machine_headers(options: Options) -> tuple[str, ...]:

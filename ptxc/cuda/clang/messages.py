@@ -17,9 +17,12 @@ from ptxc.support.toolchain import zig_folder
 
 USE_NVCC = "with a CUDA toolkit installed, use `--frontend nvcc`"
 
+KERNEL_NAMES = "<kernel name>"  # the file in which the names of `--kernel` are read
+OVERLOADED_BY_SIDE = "target-attribute based function overloads"  # the warning of `-Wnvcc-compat`
+
 _MESSAGE = re.compile(
     r"(?:(?P<file>.+?):(?P<line>\d+):(?:(?P<column>\d+):)?(?:(?P<ranges>(?:\{[\d:-]+\})+):)? )?"
-    r"(?:fatal )?(?P<severity>error|note): (?P<text>.*)"
+    r"(?:fatal )?(?P<severity>error|warning|note): (?P<text>.*)"
 )
 _INCLUDED_FROM = re.compile(r"In file included from (.+):(\d+):")
 _RANGE = re.compile(r"\{(\d+):(\d+)-(\d+):(\d+)\}")
@@ -33,6 +36,18 @@ _NOT_IN_CCCL = re.compile(r"no (?:member|template|type) named '\w+' in namespace
 _OLD_STANDARD = re.compile(r".*(?:CUB|Thrust|libcu\+\+) requires at least C\+\+ ?17")
 _OWN_CCCL = "for an older CCCL, name the folders of your own copy with -I"
 _HOST_USE = re.compile(r"reference to __host__ (function|variable) '(.+?)'")
+_UNKNOWN = re.compile(r"(?:no template named|use of undeclared identifier|unknown type name) '(\w+)'")
+_OF_IMAGES = re.compile(r"texture|surface|(?:tex|surf)(?:[123]D|Cubemap)\w*|CU(?:tex|surf)\w+|cudaBoundaryMode\w+")
+_DEVICE_LAUNCH = re.compile(
+    r"kernel launch from __device__|reference to __global__ function .* in __(?:device|global)__"
+)
+# What NVIDIA's device runtime offers.
+_DEVICE_RUNTIME = re.compile(
+    r"cuda(?:Malloc|Free|Mem(?:cpy|set)(?:[23]D)?Async|Device(?:Synchronize|Get\w+)|GetDevice(?:Count)?|GetLastError"
+    r"|PeekAtLastError|GetError(?:Name|String)|Stream(?:CreateWithFlags|Destroy|WaitEvent)|FuncGetAttributes"
+    r"|Event(?:CreateWithFlags|Record(?:WithFlags)?|Destroy)|RuntimeGetVersion|OccupancyMax\w+|GraphLaunch"
+    r"|ConfigureCall)|__cudaPushCallConfiguration"
+)
 _CALLED = re.compile(r"no matching .* '(.+)'$")
 _UNSUPPORTED = re.compile(r"ptxc does not support.*")  # as our headers put it
 _NO_LIBRARY_CALL = re.compile(r"(?:no libcall available for f?|error in backend: Cannot select: \w+: f\d+ = f)(\w+)")
@@ -63,6 +78,7 @@ class Message(NamedTuple):
     place: Place | None
     notes: list[tuple[str, Place | None]]
     includers: list[Place]  # outermost first
+    is_error: bool = True
 
 
 def user_path(name: str, source: Source) -> str:
@@ -83,7 +99,7 @@ def is_bundled(path: str) -> bool:
 
 
 def parse_messages(printed: str, source: Source) -> list[Diagnostic]:
-    diagnostics = [_diagnostic(message, source) for message in _messages(printed)]
+    diagnostics = [diagnostic_of(message, source) for message in read_messages(printed) if message.is_error]
     # What follows a cycle or a runaway expansion is only its echo.
     causes = [found for found in diagnostics if found.code in (cuda.INCLUDE_CYCLE.id, cuda.EXPLOSION.id)]
     distinct: dict[object, Diagnostic] = {}
@@ -92,6 +108,20 @@ def parse_messages(printed: str, source: Source) -> list[Diagnostic]:
         if line not in distinct:  # on the line of something unsupported, other errors are its echo too
             distinct.setdefault(line if found.unsupported else found[:6], found)
     return causes[:1] or list(distinct.values())
+
+
+def side_overloads(printed: str, source: Source) -> list[Diagnostic]:
+    """Where clang sees two of the user's functions, and nvcc sees one."""
+    return [
+        diagnostic_of(message, source)
+        for message in read_messages(printed)
+        if message.text.startswith(OVERLOADED_BY_SIDE)
+        and all(place and _is_users(place.file) for place in (message.place, *(at for _, at in message.notes[:1])))
+    ]
+
+
+def _is_users(path: str) -> bool:
+    return not is_bundled(path) and not path.startswith("/usr/include/")
 
 
 def out_of_memory(limit: int, source: Source) -> OutOfMemory:
@@ -107,7 +137,7 @@ def crash_error(status: int, printed: str, source: Source) -> Error:
     return InternalError(f"the bundled clang failed on {source.name} with status {status}:\n{printed[-2000:]}")
 
 
-def _messages(printed: str) -> Iterator[Message]:
+def read_messages(printed: str) -> Iterator[Message]:
     current: Message | None = None
     includers: list[Place] = []
     for line in printed.splitlines():
@@ -118,7 +148,7 @@ def _messages(printed: str) -> Iterator[Message]:
                 current.notes.append((found["text"], _place(found)))
             elif not found["text"].startswith("too many errors") and not (current and _is_echo(found["text"])):
                 yield from [current] if current else []
-                current = Message(found["text"], _place(found), [], includers)
+                current = Message(found["text"], _place(found), [], includers, found["severity"] != "warning")
             includers = []
     yield from [current] if current else []
 
@@ -137,7 +167,7 @@ def _place(found: re.Match[str]) -> Place | None:
     return Place(found["file"], line, column, max(length, 1))
 
 
-def _diagnostic(message: Message, source: Source) -> Diagnostic:
+def diagnostic_of(message: Message, source: Source) -> Diagnostic:
     code, text, help_text = _classify(message)
     requests = [place for note, place in message.notes if not note.startswith(("candidate", "expanded from"))]
     candidates = [message.place, *requests, *reversed(message.includers)]
@@ -205,13 +235,15 @@ def _classify(message: Message) -> tuple[Code, str, str | None]:
         return cuda.EXPLOSION, text, "look for a recursion that has no end"
     if use := _host_use(message):
         kind, name = use
+        if _DEVICE_RUNTIME.fullmatch(name):
+            return ptx.DEVICE_LAUNCH, f"`{name}`: device-side launch, and the device runtime, are not supported", None
         declarations = [place for note, place in message.notes if place and not note.startswith(("called", "in inst"))]
         is_users = not declarations or not all(is_bundled(place.file) for place in declarations)
         help_text = f"declare `{name}` `__device__`" if is_users else "the standard library has it for host code only"
         return cuda.HOST_ONLY, f"device code cannot use the host {kind} `{name}`", help_text
-    if text.startswith("kernel launch from __device__"):
+    if _DEVICE_LAUNCH.match(text):
         return ptx.DEVICE_LAUNCH, "device-side launch is not supported", None
-    if text.startswith(("no template named 'texture'", "no template named 'surface'")):
+    if (unknown := _UNKNOWN.match(text)) and _OF_IMAGES.fullmatch(unknown[1]):
         return cuda.UNSUPPORTED_FEATURE, "textures and surfaces are not supported", None
     if unsupported := _UNSUPPORTED.search(text):
         return cuda.UNSUPPORTED_FEATURE, unsupported[0], None

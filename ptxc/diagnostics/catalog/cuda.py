@@ -6,8 +6,8 @@ INVALID_SOURCE = Code(
     "C0001",
     Kind.INVALID,
     "the source is not valid CUDA C++",
-    "The message is the C++ compiler's own. Host code is checked too, because it decides which kernel templates are "
-    "instantiated. If nvcc accepts the file, `--frontend nvcc` compiles it with your own toolkit.",
+    "The message is the C++ compiler's own. An error in host code counts where that code decides which kernel "
+    "templates are instantiated. If nvcc accepts the file, `--frontend nvcc` compiles it with your own toolkit.",
 )
 MISSING_INCLUDE = Code(
     "C0002",
@@ -50,4 +50,12 @@ UNSUPPORTED_FEATURE = Code(
     "this part of CUDA is not in ptxc's headers",
     "ptxc's headers lack a few parts of CUDA, such as cuRAND's Sobol and Mersenne Twister generators. With a "
     "CUDA toolkit installed, `--frontend nvcc` uses NVIDIA's headers instead.",
+)
+LEFT_OUT_CODE = Code(
+    "C0008",
+    Kind.NOTE,
+    "code that no kernel needs was left out",
+    "It has an error, or uses a library whose header is missing. No compiled kernel reaches it, and it does not decide "
+    "which kernel templates are instantiated. A missing header is taken to declare only what the errors show: if it "
+    "would change a kernel in another way, name its folder with `-I`.",
 )

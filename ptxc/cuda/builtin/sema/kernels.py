@@ -42,7 +42,9 @@ def add_roots(linker: Linker, unit: Unit, filed: Sequence[Filed]) -> None:
     chosen = _chosen(wanted, symbols, stand_ins)
     for name, kernel in symbols.items():
         if name in chosen:
-            linker.add_root(functions.symbol_of(kernel), name)
+            linker.add_root(root := functions.symbol_of(kernel), name)
+            spellings = zip(unit.options.kernels, wanted, strict=True)
+            root.compiled_as = tuple(written for written, symbol in spellings if symbol == name != written)
     for variable in unit.visible_variables:
         linker.add_root(variable, variable.name)
     for symbol, refusal in broken.items():

@@ -1,0 +1,284 @@
+"""Leaves out code that has an error, so that the error blocks only the kernels that need that code.
+
+A device function's body becomes a call that is refused if a kernel reaches it. A statement of host code, or a whole
+declaration, goes. Each later mention of what it declared then has the same error, so no name can come to mean
+something else.
+"""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+from ptxc.cuda.clang.compiler import quoted
+from ptxc.cuda.clang.dialect.declarations import Declaration, all_names, parameters_of
+from ptxc.cuda.clang.dialect.faults import Fault, Round
+from ptxc.cuda.clang.dialect.launches import Launches
+from ptxc.cuda.clang.dialect.statements import Statement, declared_by, read_statement, statement_around
+from ptxc.cuda.clang.dialect.syntax import launch_configuration
+from ptxc.cuda.clang.left_out import LeftOut
+from ptxc.cuda.clang.messages import KERNEL_NAMES
+from ptxc.diagnostics import Diagnostic
+from ptxc.diagnostics.catalog import cuda
+from ptxc.errors import CompileError
+from ptxc.options import Options
+
+_FINAL = (cuda.EXPLOSION.id, cuda.INCLUDE_CYCLE.id)
+_UNKNOWN_VALUE = "__ptxc_unknown"
+_DEVICE_VARIABLE = frozenset(("device", "constant"))
+
+
+class Omitter:
+    """For one round. Raises CompileError with the errors that cannot be passed over."""
+
+    def __init__(self, round: Round, options: Options, left_out: LeftOut) -> None:
+        self._round, self._text, self._options, self._left_out = round, round.text, options, left_out
+        self._gone = bytearray(round.text.count + 1)
+        self._pending: list[tuple[int, Diagnostic]] = []
+        self._mentions: dict[str, list[int]] = defaultdict(list)
+        for token, word in enumerate(self._text.words):
+            self._mentions[word].append(token)
+        templates = {self._name(one) for one in round.outline.all if "global" in one.sides and one.is_template}
+        self._launches = Launches(round.text, round.outline, filter(self._needs_launches, templates))
+
+    def omit(self, faults: list[Fault]) -> None:
+        fatal = []
+        for fault in faults:
+            error = self._round.diagnostic(fault)
+            if (token := self._blamed(fault, error)) is None:
+                fatal.append(error)
+            else:
+                self._pending.append((token, error))
+        for token, error in self._pending:  # which grows
+            if not self._gone[token] and not self._omit(token, error):
+                fatal.append(error)
+        if fatal:
+            raise CompileError(dict.fromkeys(fatal))
+
+    def _blamed(self, fault: Fault, error: Diagnostic) -> int | None:
+        """An error in one instance of a template belongs to the code that asked for it, so other instances survive."""
+        tokens = [token for token in (fault.token, *fault.requests) if token is not None and self._is_written(token)]
+        places = [(token, found) for token in reversed(tokens) if (found := self._round.outline.at(token))]
+        if error.code in _FINAL or not places:
+            return None
+        is_assertion = fault.words.startswith("static assertion failed") and not error.unsupported
+        for token, found in places:
+            is_device = bool(found.sides - {"host"}) and token in found.body
+            if is_device and not found.body_decides_use:
+                return token
+            if not is_assertion and not self._options.program:
+                around = statement_around(self._text, token) if token in found.body else range(found.start, found.end)
+                if not self._launches.decided_by(around, found):
+                    return token
+        return None if is_assertion else places[-1][0]
+
+    def _is_written(self, token: int) -> bool:
+        """Not in what was appended for `--kernel`."""
+        return self._text.region_at(self._text.starts[token]).file != KERNEL_NAMES
+
+    def _omit(self, token: int, error: Diagnostic) -> bool:
+        found = self._round.outline.at(token)
+        if found is None or not self._is_written(token):
+            return False
+        is_host = not found.sides - {"host"}
+        may_refuse_call = not is_host or (self._options.program and found.is_template)
+        if token in found.body and not found.body_decides_use and may_refuse_call:
+            is_called_by_host = is_host or "host" in found.sides
+            hidden = self._launches.decided_by(found.body, found) if is_called_by_host else set()
+            return self._lose(hidden, error) and self._refuse_calls(found, error)
+        if self._options.program:
+            return False
+        if found.body and is_host and not found.body_decides_use and self._omit_from_host(found, token, error):
+            return True
+        while found.parent and not self._stands_alone(found):
+            found = found.parent
+        return self._omit_declaration(found, error)
+
+    def _refuse_calls(self, function: Declaration, error: Diagnostic) -> bool:
+        """The attribute is for the host's code, which no later step looks into."""
+        marker = self._left_out.refusing_function(error)
+        attributes = (
+            f"host, device, noreturn{f', error({quoted(error.message)})' if self._left_out.is_host_pass else ''}"
+        )
+        declaration = f'extern "C" __attribute__(({attributes})) void {marker}();\n'
+        if declaration not in self._text.content:
+            self._text.overwrite(0, 0, declaration)
+        return self._remove(function.body, f"{{ ::{marker}(); }}")
+
+    def _omit_from_host(self, function: Declaration, token: int, error: Diagnostic) -> bool:
+        """The body, or as little of it as keeps every launch."""
+        text = self._text
+        if token not in function.body:
+            return self._omit_parameter(function, token, error)
+        if not self._launches.decided_by(function.body, function):
+            is_constructor = text.words[function.body.start] == ":"  # its members may need their initialisers
+            return self._remove(function.body, ";" if is_constructor and function.parent else "{}", error)
+        brace = next((one for one in function.body[::-1] if text.words[one] == "}"), None)
+        if brace is None or token < text.partner[brace]:
+            return False
+        scope = statement = read_statement(text, text.partner[brace], function.end)
+        while hidden := self._launches.decided_by(statement.tokens, function):
+            inner = next((part for part in statement.parts if token in part.tokens), None)
+            if inner is None:
+                return self._omit_from_launch(statement, token, function, error) or (
+                    self._lose(hidden, error) and self._omit_statement(statement, scope, token, error)
+                )
+            scope, statement = statement, inner
+        return self._omit_statement(statement, scope, token, error)
+
+    def _omit_from_launch(self, statement: Statement, token: int, function: Declaration, error: Diagnostic) -> bool:
+        """The shape of a launch chooses no instance. Nor do its arguments, where all of the template's are written."""
+        text = self._text
+        if (shape := launch_configuration(text, token)) and not self._launches.decided_by(shape, function):
+            return text.words[shape.start : shape.stop] != ["1", ",", "1"] and self._remove(shape, "1, 1", error)
+        launch = text.find("<<<", statement.tokens.start, token)
+        name = launch and text.find("<", statement.tokens.start, launch)
+        if not launch or not name or self._launches.decided_by(range(launch, statement.tokens.stop), function):
+            return False
+        kernels = [one for one in self._round.outline.all if one.names and self._name(one) == text.words[name - 1]]
+        written = text.words[name + 1 : launch - 1]
+        if len(kernels) != 1 or not kernels[0].headings or "<" in written:
+            return False
+        heading = kernels[0].headings[0]
+        if {"<", "..."} & set(text.words[heading.start : heading.stop]):
+            return False
+        if len(text.split(",", heading.start, heading.stop)) != len(text.split(",", name + 1, launch - 1)):
+            return False
+        text.insert(statement.tokens.start, "(void)&")
+        return self._remove(range(launch, statement.tokens.stop), ";", error)
+
+    def _omit_statement(self, statement: Statement, scope: Statement, token: int, error: Diagnostic) -> bool:
+        text, tokens = self._text, statement.tokens
+        found = declared_by(text, tokens) if statement.is_simple else None
+        if found and self._omit_initialiser(found, token, error):
+            return True
+        for name in found.names if found else ():
+            self._spread(text.words[name], range(tokens.stop, scope.tokens.stop), error, is_local=True)
+        if statement.is_clause:
+            return text.words[tokens.start : tokens.stop] != ["0"] and self._remove(tokens, "0", error)
+        return len(tokens) > 1 and self._remove(tokens, ";", error)
+
+    def _omit_initialiser(self, variable: Declaration, token: int, error: Diagnostic) -> bool:
+        """The variable keeps its type, which a launch may need."""
+        text, name = self._text, variable.names[0]
+        value = range(name + 1, variable.end - (text.words[variable.end - 1] == ";"))
+        is_constant = "constexpr" in variable.words or ("const" in variable.words and not {"*", "&"} & variable.words)
+        if len(variable.names) > 1 or token not in value or is_constant or {"auto", "using"} & variable.words:
+            return False
+        if text.words[value.start] not in ("=", "(", "{") or _UNKNOWN_VALUE in text.words[value.start : value.stop]:
+            return False
+        return self._remove(value, f"= ::{_UNKNOWN_VALUE}<decltype({text.words[name]})>()", error)
+
+    def _omit_parameter(self, function: Declaration, token: int, error: Diagnostic) -> bool:
+        """So that the launches in its body still count. Nothing may call it then."""
+        text = self._text
+        if function.is_template or not self._stands_alone(function):
+            return False
+        parameter = next((one for one in parameters_of(text, function) if one.start <= token < one.end), None)
+        if not parameter or not self._launches.decided_by(function.body, function):
+            return False
+        if text.is_qualified(name := function.names[0]) or _UNKNOWN_VALUE in text.words[token]:
+            return False
+        for own in parameter.names:
+            self._spread(text.words[own], function.body, error, is_local=True)
+        for others in (range(function.start), range(function.body.start, text.count)):
+            self._spread(text.words[name], others, error, is_local=False)
+        return self._remove(range(parameter.start, parameter.end), f"struct {_UNKNOWN_VALUE}_{token} * = 0", error)
+
+    def _stands_alone(self, member: Declaration) -> bool:
+        """Its class is the same without it, and whoever uses it names it."""
+        if member.parent is None:
+            return True
+        if member.parameters is None:
+            return bool({"static", "typedef", "using"} & member.words) and not self._overloads_operator(member)
+        is_special = self._name(member) in ("operator", *(self._text.words[one] for one in member.parent.names))
+        return not is_special and not {"virtual", "override", "final"} & member.words
+
+    def _overloads_operator(self, found: Declaration) -> bool:
+        return "operator" in found.words and (bool(found.sides - {"host"}) or "constexpr" in found.words)
+
+    def _omit_declaration(self, found: Declaration, error: Diagnostic) -> bool:
+        text, tokens = self._text, range(found.start, found.end)
+        if "template" in text.words[found.start : found.specifiers] and not found.headings:  # an explicit instantiation
+            return self._lose(self._launches.decided_by(tokens, found), error) and self._remove(tokens, "", error)
+        names = {text.words[token] for token in all_names(text, found)} - {"operator"}
+        if self._overloads_operator(found) or not (names or {"operator", "static_assert"} & found.words):
+            return False
+        kernels = {self._name(one) for one in found.and_members() if "global" in one.sides}
+        if "" in kernels or (not kernels and any(_is_global(text.words, token) for token in tokens)):
+            return False
+        is_variable = found.parameters is None and found.attribute_words & _DEVICE_VARIABLE
+        if is_variable and not (error.unsupported or self._options.kernels or self._options.keep_going):
+            return False  # the host may look for it by name
+        hidden = {kernel for one in found.and_members() for kernel in self._launches.decided_by(tokens, one)}
+        if not self._lose(hidden, error) or not self._lose(set(filter(self._is_wanted, kernels)), error, hides=False):
+            return False
+        self._remove(tokens, "", error)
+        # Otherwise clang finds the name undeclared, and knows better than we do where a local one hides it.
+        if not self._is_lone_variable(found, names):
+            for name in names:
+                self._spread(name, range(found.start if found.parent is None else 0, text.count), error, is_local=False)
+        else:
+            self._left_out.causes |= dict.fromkeys(names, error)
+        return True
+
+    def _is_lone_variable(self, found: Declaration, names: set[str]) -> bool:
+        text = self._text
+        if found.parent or found.parameters is not None or found.braces or found.is_template:
+            return False
+        if {"typedef", "using", "struct", "class"} & found.words:
+            return False
+        others = (one for one in self._round.outline.top if one is not found)
+        if any(text.words[token] in names for one in others for token in one.names):
+            return False
+        pattern = re.compile(rf"\b(?:{'|'.join(map(re.escape, names))})\b")
+        is_global = next(text.enclosing(found.start), None) is None
+        return is_global or not any(pattern.search(text.content, *one[:2]) for one in text.regions if one.is_library)
+
+    def _spread(self, name: str, tokens: range, error: Diagnostic, *, is_local: bool) -> None:
+        mentions = (token for token in self._mentions[name] if token in tokens)
+        self._pending += [
+            (token, error)
+            for token in mentions
+            if not (is_local and self._text.is_qualified(token)) and self._round.outline.at(token)
+        ]
+
+    def _remove(self, tokens: range, replacement: str, error: Diagnostic | None = None) -> bool:
+        self._text.replace(tokens.start, tokens.stop, replacement)
+        self._gone[tokens.start : tokens.stop] = b"\1" * len(tokens)
+        self._left_out.errors += [error] if error else []
+        return True
+
+    def _lose(self, kernels: set[str], error: Diagnostic, *, hides: bool = True) -> bool:
+        """Whether the compilation may go on without these kernels, or some of their instances."""
+        if kernels and hides:
+            note = f"this may hide which instances of `{min(kernels)}` are launched; `--kernel` can name them"
+            self._left_out.explanations[error] = note
+        if kernels and (self._options.kernels or not self._options.keep_going):
+            return False
+        for kernel in kernels:
+            self._left_out.kernels.setdefault(kernel, error)
+        return True
+
+    def _is_wanted(self, kernel: str) -> bool:
+        return not self._options.kernels or any(_names(kernel, wanted) for wanted in self._options.kernels)
+
+    def _needs_launches(self, kernel: str) -> bool:
+        """Not if each instance that is asked for has its arguments written out."""
+        wanted = self._options.kernels
+        return not self._left_out.is_host_pass and (
+            not wanted or any(_names(kernel, one) for one in wanted if "<" not in one)
+        )
+
+    def _name(self, found: Declaration) -> str:
+        return self._text.words[found.names[0]] if found.names else ""
+
+
+def _is_global(words: list[str], token: int) -> bool:
+    return words[token - 3 : token + 1] == ["__attribute__", "(", "(", "global"]
+
+
+def _names(kernel: str, wanted: str) -> bool:
+    if wanted.startswith("_Z"):
+        return f"{len(kernel)}{kernel}" in wanted
+    return wanted.partition("<")[0].rpartition("::")[2].strip() == kernel
