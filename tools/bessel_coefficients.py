@@ -66,7 +66,9 @@ def hankel(kind: str, order: int, inverse_square: mpf) -> mpf:
     return wave.real if kind == "p" else wave.imag * x
 
 
-def scaled_modified(order: int, inverse: mpf) -> mpf:
+def scaled_modified(order: int, offset: mpf) -> mpf:
+    """Of 1 / x - 1 / 16: from the middle of the range, so that the terms do not cancel."""
+    inverse = offset + mpf(1) / 16
     return mp.besseli(order, 1 / inverse) * mp.exp(-1 / inverse) / mp.sqrt(inverse)
 
 
@@ -80,7 +82,7 @@ def tables(order: int, format_: Format) -> Iterator[tuple[str, list[list[mpf]]]]
         factor = functools.partial(hankel, kind, order)
         yield f"{kind}{order}_large", [interpolated(factor, 0, mpf(1) / 64, 12 if double else 4)]
     scaled = functools.partial(scaled_modified, order)
-    yield f"i{order}_large", [interpolated(scaled, 0, mpf(1) / 8, 26 if double else 7)]
+    yield f"i{order}_large", [interpolated(scaled, -mpf(1) / 16, mpf(1) / 16, 26 if double else 7)]
 
 
 def table_text(name: str, rows: list[list[mpf]], format_: Format) -> str:

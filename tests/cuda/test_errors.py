@@ -42,6 +42,10 @@ MISTAKES = {
     "CUTLASS": ("C0006", "`cute/tensor.hpp`", "<cute", kernel("cute::print(1);", "#include <cute/tensor.hpp>")),
     "Thrust 2": ("C0006", "not in CCCL 3", "<thrust", kernel("thrust::future<int> f;", "#include <thrust/future.h>")),
     "math built-in": ("C0007", "`__builtin_pow`", "powl", kernel("*out = __builtin_powl(out[0], out[1]);")),
+    "cluster": (
+        *("C0007", "`cluster_group`", "this_cluster"),
+        kernel("cooperative_groups::this_cluster().sync();", "#include <cooperative_groups.h>"),
+    ),
     "texture": ("P0401", "textures", "tex2D", kernel("*out = tex2D<int>(*out, 0.f, 0.f);")),
     "texture reference": ("C0007", "textures", "texture", kernel("texture<float, 2> image;")),
     "grid barrier": (

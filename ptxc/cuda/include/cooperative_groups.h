@@ -76,7 +76,35 @@ class grid_group {
                     blockIdx.z * blockDim.z + threadIdx.z);
     }
     __PTXC_INLINE void sync() { cudaCGSynchronize(); }
+
+    struct arrival_token {};
+    __PTXC_INLINE arrival_token barrier_arrive() { return {}; }
+    __PTXC_INLINE void barrier_wait(arrival_token &&) { sync(); }
 };
+
+// Clusters are unsupported. Every member says so, which blocks only the kernels that reach one.
+#define __PTXC_OF_CLUSTER(Result, name) \
+    template <class... Arguments> __PTXC_INLINE Result name(Arguments &&...) { \
+        __ptxc_lacks_cluster_group(); \
+        return Result(); \
+    }
+
+__PTXC_LACKS(cluster_group)
+
+struct cluster_group {
+    struct arrival_token {};
+    __PTXC_OF_CLUSTER(void, sync) __PTXC_OF_CLUSTER(arrival_token, barrier_arrive) __PTXC_OF_CLUSTER(void, barrier_wait)
+    __PTXC_OF_CLUSTER(unsigned, thread_rank) __PTXC_OF_CLUSTER(unsigned, block_rank) __PTXC_OF_CLUSTER(unsigned, size)
+    __PTXC_OF_CLUSTER(unsigned, num_threads) __PTXC_OF_CLUSTER(unsigned, num_blocks) __PTXC_OF_CLUSTER(unsigned, query_shared_rank)
+    __PTXC_OF_CLUSTER(dim3, thread_index) __PTXC_OF_CLUSTER(dim3, block_index)
+    __PTXC_OF_CLUSTER(dim3, dim_threads) __PTXC_OF_CLUSTER(dim3, dim_blocks)
+    template <class Value> __PTXC_INLINE Value *map_shared_rank(Value *address, int) {
+        __ptxc_lacks_cluster_group();
+        return address;
+    }
+};
+
+__PTXC_INLINE cluster_group this_cluster() { return {}; }
 
 namespace __ptxc {
 

@@ -6,9 +6,8 @@
 #include "ptxc/macros.h"
 #include "vector_types.h"
 
-#if __has_include(<curand.h>)  // programs count on getting the host API with this header
-#include <curand.h>
-#endif
+#include "curand.h"  // programs count on getting the host API with this header
+
 #ifndef __CUDACC__
 #include <math.h>
 #endif

@@ -33,3 +33,4 @@
 
 #include "host/math.h"
 #include "host/runtime.h"
+#include "old_names.h"

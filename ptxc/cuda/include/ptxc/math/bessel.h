@@ -70,7 +70,7 @@ __PTXC_GENERIC _Real __ptxc_bessel_i(int order, _Real x) {
         int exponent;
         magnitude = __ptxc_fmin(magnitude, (_Real)720);  // the result has overflowed
         _Real growth = __ptxc_exp_of_pair(magnitude, (_Real)0, exponent);
-        _Real factor = __PTXC_BESSEL_POLYNOMIAL(i, large, __ptxc_reciprocal(magnitude));
+        _Real factor = __PTXC_BESSEL_POLYNOMIAL(i, large, __ptxc_reciprocal(magnitude) - (_Real)0.0625f);
         result = __ptxc_scale(__ptxc_div(__ptxc_mul(growth, factor), __ptxc_sqrt(magnitude)), exponent);
     } else if (magnitude >= __PTXC_HALF) {
         result = __PTXC_BESSEL_PIECE(i, magnitude);

@@ -127,8 +127,8 @@ static __device__ const float __ptxc_q0_large_F[] = {
 };
 
 static __device__ const float __ptxc_i0_large_F[] = {
-    0x1.d123fep+0f, -0x1.33c24cp-2f, 0x1.590d82p-4f, 0x1.bf9f3cp-6f, 0x1.cc43eap-6f,
-    0x1.9883ap-5f, 0x1.988454p-2f,
+    0x1.d123fep+0f, 0x1.85f3b2p-2f, 0x1.8c6c62p-4f, 0x1.74d746p-5f, 0x1.1daadcp-5f,
+    0x1.b8798ap-5f, 0x1.9bd428p-2f,
 };
 
 static __device__ const float __ptxc_j1_small_F[] = {
@@ -257,8 +257,8 @@ static __device__ const float __ptxc_q1_large_F[] = {
 };
 
 static __device__ const float __ptxc_i1_large_F[] = {
-    -0x1.0642ecp+1f, 0x1.4e247cp-2f, -0x1.a04afep-4f, -0x1.3dbe8ep-5f, -0x1.7f5dc8p-5f,
-    -0x1.32630cp-3f, 0x1.988454p-2f,
+    -0x1.0642ecp+1f, -0x1.c4a446p-2f, -0x1.ea5adep-4f, -0x1.f76d9p-5f, -0x1.cbc5cap-5f,
+    -0x1.3f796ap-3f, 0x1.8ebe78p-2f,
 };
 
 static __device__ const double __ptxc_j0_small_D[] = {
@@ -490,12 +490,12 @@ static __device__ const double __ptxc_q0_large_D[] = {
 };
 
 static __device__ const double __ptxc_i0_large_D[] = {
-    0x1.6e48b56608f9p+64, -0x1.3e9f63090aca9p+65, 0x1.02233f8b7ab21p+65, -0x1.02de86aab8d38p+64, 0x1.682dc2d27b8eap+62,
-    -0x1.714c7505ae46p+60, 0x1.2159dc74d8cfdp+58, -0x1.62a45e59e4361p+55, 0x1.593770b219bdbp+52, -0x1.0d91cde0812cp+49,
-    0x1.53cbf5172a7c1p+45, -0x1.5ac202eb17028p+41, 0x1.1e9295521b7dcp+37, -0x1.7eb98d1a2c558p+32, 0x1.9af44e8c132abp+27,
-    -0x1.5ff585d5d052bp+22, 0x1.db6b04a0dd4c2p+16, -0x1.f1bdd52e2321p+10, 0x1.97e69d4c78476p+4, 0x1.5c20acd8c6492p-11,
-    0x1.792d9d002532ep-4, 0x1.6e79b52cfd84ep-5, 0x1.debb23fc4c4ap-6, 0x1.cb94dd9e44277p-6, 0x1.9884533d43deep-5,
-    0x1.9884533d43651p-2,
+    0x1.6e48b56608f9p+64, -0x1.03b4aa8a9e407p+62, -0x1.4b4eae130efc2p+59, 0x1.ec7656d43152ap+56, 0x1.1998ba2c8ef47p+53,
+    -0x1.b5e3e7f99d058p+50, -0x1.3ab3b1c19a518p+46, 0x1.ee943d682b9f4p+43, 0x1.2159f0c508719p+39, -0x1.9683a45b51615p+36,
+    -0x1.0c5d8b2e86f47p+32, 0x1.fcf3dd682ab36p+28, 0x1.09d8aa3fc68bp+25, -0x1.72b4495699537p+20, -0x1.ceb2c3f3c2085p+17,
+    -0x1.cfe4f8bebe7e4p+12, 0x1.03fa571f405c2p+9, 0x1.723509510cd4ap+6, 0x1.51cb3832a6046p+3, 0x1.7d0f0727d6a9dp+0,
+    0x1.3f49af1ca6576p-2, 0x1.8e513a7ddffecp-4, 0x1.75e5ee6fabb85p-5, 0x1.1daa72b5e22b2p-5, 0x1.b87969bb93bd2p-5,
+    0x1.9bd428ad249a5p-2,
 };
 
 static __device__ const double __ptxc_j1_small_D[] = {
@@ -727,10 +727,10 @@ static __device__ const double __ptxc_q1_large_D[] = {
 };
 
 static __device__ const double __ptxc_i1_large_D[] = {
-    -0x1.5a29b473f1663p+64, 0x1.302c23bea9bbep+65, -0x1.f11d9695d7717p+64, 0x1.f638a6724e895p+63, -0x1.5f9ff4ba534ebp+62,
-    0x1.6a89beab29f94p+60, -0x1.1d6f43cfd8703p+58, 0x1.5f53ac8e87d6cp+55, -0x1.5741fde456ca9p+52, 0x1.0ce894d002de4p+49,
-    -0x1.53ec3e870679fp+45, 0x1.5bbe6849f9bb2p+41, -0x1.2001d47080347p+37, 0x1.815d2882f9d7dp+32, -0x1.9e7720fd11a82p+27,
-    0x1.6378575ad9a5bp+22, -0x1.e0c129ce92d89p+16, 0x1.f7c80f1b01ce3p+10, -0x1.9ed4e7c440c37p+4, -0x1.3f9a1a3fe7221p-5,
-    -0x1.cbbc466e48347p-4, -0x1.d7326ce2577dcp-5, -0x1.4f1c95a4f137fp-5, -0x1.7efc0e060dfcp-5, -0x1.32633e6df2aacp-3,
-    0x1.9884533d43651p-2,
+    -0x1.5a29b473f1663p+64, 0x1.0ddc7620a9205p+62, 0x1.37bea5c8dbcccp+59, -0x1.fff33f3b3e75ap+56, -0x1.07d06c81c1d24p+53,
+    0x1.c7aed1ee533f7p+50, 0x1.268bd450a314cp+46, -0x1.01ef463d9c576p+44, -0x1.11c9f66d690fcp+39, 0x1.aa440cf09ce3p+36,
+    0x1.05656ba38c1b6p+32, -0x1.0e2bb88351649p+29, -0x1.0c96c7afcb02cp+25, 0x1.99d190fe908dap+20, 0x1.e413f0678e137p+17,
+    0x1.ceff3cea7c3a4p+12, -0x1.21f47a4eb566bp+9, -0x1.9191ff33370adp+6, -0x1.727702ec186d3p+3, -0x1.ad8d43e5d60bep+0,
+    -0x1.7613865ea6e9ap-2, -0x1.ec8e107bd7eaap-4, -0x1.f89c230446f74p-5, -0x1.cbc54df1e894cp-5, -0x1.3f796198ee63fp-3,
+    0x1.8ebe783a8403p-2,
 };

@@ -4,12 +4,15 @@
 
 #define __PTXC_PHILOX curandStatePhilox4_32_10
 #define __PTXC_TWO_PI 6.283185307179586
+#define CURAND_2POW32_INV 0x1p-32f
+#define CURAND_2POW32_INV_DOUBLE 0x1p-32
+#define CURAND_2POW53_INV_DOUBLE 0x1p-53
 
 // Uniform numbers are in (0, 1].
-__PTXC_HD float _curand_uniform(unsigned word) { return (float)word * 0x1p-32f + 0x1p-33f; }
-__PTXC_HD double _curand_uniform_double(unsigned word) { return word * 0x1p-32 + 0x1p-32; }
+__PTXC_HD float _curand_uniform(unsigned word) { return (float)word * CURAND_2POW32_INV + CURAND_2POW32_INV / 2; }
+__PTXC_HD double _curand_uniform_double(unsigned word) { return (word + 1.0) * CURAND_2POW32_INV_DOUBLE; }
 __PTXC_HD double _curand_uniform_double_hq(unsigned low, unsigned high) {
-    return (double)((unsigned long long)high << 21 ^ low) * 0x1p-53 + 0x1p-54;
+    return (double)((unsigned long long)high << 21 ^ low) * CURAND_2POW53_INV_DOUBLE + CURAND_2POW53_INV_DOUBLE / 2;
 }
 
 __PTXC_HD double curand_uniform_double(curandStateXORWOW *state) {
