@@ -1,5 +1,6 @@
-"""What the recorded programs `api_*` cannot show: two devices, and requests that NVIDIA takes and we refuse."""
+"""What the recorded programs `api_*` cannot show: two devices, and calls that NVIDIA takes and we refuse."""
 
+import re
 import shutil
 
 import pytest
@@ -81,3 +82,10 @@ def test_what_hip_would_get_wrong_is_refused_by_name(tmp_path):
     assert printed == [*["NotSupported"] * 3, "Success", *["NotSupported"] * 2]
     for cause in ("conditional node", "from a kernel", "two pageable buffers", "cooperative kernel node"):
         assert f"{cause} is unsupported" in explained
+
+
+@pytest.mark.parametrize("call", ["cudaFreeArray(0)", "cuInit(0)", "cuLinkDestroy(0)", "cufftXtFree(0)"])
+def test_an_unsupported_call_is_called_so_at_its_place(call, tmp_path):
+    (tmp_path / "main.cu").write_text(f"#include <cuda.h>\n#include <cufft.h>\nint main() {{ {call}; }}\n")
+    printed = shell("$NVCC main.cu", tmp_path, status=1).stderr
+    assert re.search(rf"{call[:-3]}`? is unsupported.*\n.*main.cu:3:14", printed)

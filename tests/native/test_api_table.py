@@ -105,7 +105,7 @@ def test_an_unsupported_call_stops_only_a_build_that_emits_it(call):
     source = includes("cuda.h cufft.h") + f"inline void helper() {{ {call}; }}\n"
     assert host_compile(source, "-xc++").returncode == 0
     source += "void user() { helper(); }\n"
-    assert re.search(r"<stdin>:4:\d+: error: .* is unsupported", host_compile(source, "-xc++").stderr)
+    assert re.search(r"<stdin>:3:\d+: error: .* is unsupported", host_compile(source, "-xc++").stderr)
 
 
 def test_kernels_compile_beside_unsupported_calls():

@@ -50,6 +50,11 @@ _DEVICE_RUNTIME = re.compile(
 )
 _CALLED = re.compile(r"no matching .* '(.+)'$")
 _UNSUPPORTED = re.compile(r"ptxc does not support.*")  # as our headers put it
+_LACKING = re.compile(r"call to .* declared with 'error' attribute: (.* is unsupported.*)")
+_OF_HOST_LIBRARIES = re.compile(
+    r"cu(?:Array|Ctx|Device|EGL|Event|Func|Graph|Ipc|Kernel|Launch|Library|Link|Mem|Module|Occupancy|Param|Pointer"
+    r"|Stream|Surf|Tensor|Tex)\w+|CU[a-z]{3}\w+|CU_\w+|(?:cublas|cufft|cusparse)[A-Z]\w+|(?:CUBLAS|CUFFT|CUSPARSE)_\w+"
+)
 _NO_LIBRARY_CALL = re.compile(r"(?:no libcall available for f?|error in backend: Cannot select: \w+: f\d+ = f)(\w+)")
 _PLACE_AT_END = re.compile(r"error in backend: .*, (.+):(\d+):(\d+)$")
 _TOO_DEEP = re.compile(
@@ -245,6 +250,11 @@ def _classify(message: Message) -> tuple[Code, str, str | None]:
         return ptx.DEVICE_LAUNCH, "device-side launch is not supported", None
     if (unknown := _UNKNOWN.match(text)) and _OF_IMAGES.fullmatch(unknown[1]):
         return cuda.UNSUPPORTED_FEATURE, "textures and surfaces are not supported", None
+    if unknown and _OF_HOST_LIBRARIES.fullmatch(unknown[1]):
+        text = f"`{unknown[1]}` is unsupported: ptxc does not have the driver API or the math libraries"
+        return cuda.UNSUPPORTED_FEATURE, text, "if the name is your own, declare it"
+    if lacking := _LACKING.match(text):
+        return cuda.UNSUPPORTED_FEATURE, lacking[1], None
     if unsupported := _UNSUPPORTED.search(text):
         return cuda.UNSUPPORTED_FEATURE, unsupported[0], None
     if call := _NO_LIBRARY_CALL.match(text):

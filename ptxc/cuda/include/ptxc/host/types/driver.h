@@ -165,7 +165,7 @@ typedef struct CUdevSmResource_st { unsigned smCount; } CUdevSmResource;
 typedef struct CUdevResource_st {
     CUdevResourceType type;
     unsigned char reserved[92];
-    union {
+    __extension__ union {
         CUdevSmResource sm;
         unsigned char pad[48];
     };
