@@ -1,4 +1,4 @@
-"""A bundle's round trip through the stand-in for HIP, and what `ingest` takes back."""
+"""A bundle's round trip through the simulator's provider of HIP, and what `ingest` takes back."""
 
 import json
 import shutil
@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 from support.conformance import EVERY_OUTCOME, conformance, outcomes, write_cases
-from support.stand_in_hip import needs_stand_in, stand_in_environment
+from support.simulated_hip import needs_provider, rocm_environment
 
 from ptxc.conformance import ingest
 from ptxc.conformance.remote import archive
@@ -30,10 +30,10 @@ def bundle(tmp_path_factory):
 def run_bundle(bundle, folder, *arguments, gpus, python=sys.executable):
     """Without site-packages, so with neither ptxc nor NumPy."""
     command = [python, "-I", "-S", bundle, *arguments]
-    return subprocess.run(command, cwd=folder, env=stand_in_environment(*gpus), capture_output=True, text=True)
+    return subprocess.run(command, cwd=folder, env=rocm_environment(*gpus), capture_output=True, text=True)
 
 
-@needs_stand_in
+@needs_provider
 def test_round_trip(bundle, tmp_path):
     distant = run_bundle(bundle, tmp_path, gpus=["gfx1030", "gfx942"])
     assert distant.returncode == 1, distant.stderr
@@ -43,7 +43,7 @@ def test_round_trip(bundle, tmp_path):
     assert "gfx942" in (tmp_path / "home/report.html").read_text()
 
 
-@needs_stand_in
+@needs_provider
 def test_a_bundle_runs_on_the_oldest_python_that_it_promises(bundle, tmp_path):
     candidates = filter(None, [shutil.which("python3.10"), *Path.home().glob(".pyenv/versions/3.10*/bin/python")])
     working = [path for path in candidates if not subprocess.run([path, "-V"], capture_output=True).returncode]
@@ -53,13 +53,13 @@ def test_a_bundle_runs_on_the_oldest_python_that_it_promises(bundle, tmp_path):
     assert distant.returncode == 0, distant.stderr
 
 
-@needs_stand_in
+@needs_provider
 def test_a_bundle_names_the_architecture_that_it_lacks(bundle, tmp_path):
     distant = run_bundle(bundle, tmp_path, gpus=["gfx1100"])
     assert distant.returncode == 3 and "make one with --arch gfx1100" in distant.stderr
 
 
-@needs_stand_in
+@needs_provider
 def test_a_bundle_reports_a_missing_gpu(bundle, tmp_path):
     assert run_bundle(bundle, tmp_path, "--device", "hip:7", "-k", "right", gpus=["gfx1200"]).returncode == 3
     (run,) = ingest.read_archive(tmp_path / "ptxc-results.zip")

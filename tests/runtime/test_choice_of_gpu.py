@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from support.runtime_kernels import EXAMPLES, SAXPY, compiled
-from support.stand_in_hip import needs_stand_in, stand_in_environment
+from support.simulated_hip import needs_provider, rocm_environment
 
 import ptxc
 from ptxc import cli
@@ -72,24 +72,25 @@ def test_without_a_supported_gpu_the_error_says_why(machine, gpus, reason, comma
 
 
 def in_child(script, *gpus):
-    script = f"import ptxc\nfrom ptxc.cli import run_command\n{script}"
-    environment = {**stand_in_environment(*gpus), "PTXC_DEVICE": "", "PTXC_HIP_BINDING": "ctypes"}
+    """There, ptxc does not know gfx1036."""
+    script = f"import ptxc.targets\ndel ptxc.targets.TARGETS['gfx1036']\nfrom ptxc.cli import run_command\n{script}"
+    environment = {**rocm_environment(*gpus), "PTXC_HIP_BINDING": "ctypes"}
     done = subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
 
 
-@needs_stand_in
+@needs_provider
 def test_an_unsupported_gpu_beside_a_supported_one_is_passed_over():
     script = f"""
 assert run_command(["doctor", "--self-test"]) == 0
 assert ptxc.open_device().id == ptxc.RawKernel({SAXPY!r}, "saxpy").load().module.device.id == "hip:1"
-assert ptxc.open_device("hip:0").arch == "gfx90c"
+assert ptxc.open_device("hip:0").arch == "gfx1036"
 """
-    output = in_child(script, "gfx90c", "gfx906")
-    assert "gfx90c), 1.0 GiB; not supported" in output and "passed   hip:1" in output and "FAILED" not in output
+    output = in_child(script, "gfx1036", "gfx906")
+    assert "gfx1036), 8.0 GiB; not supported" in output and "passed   hip:1" in output and "FAILED" not in output
 
 
-@needs_stand_in
+@needs_provider
 def test_an_unsupported_gpu_alone_fails_the_self_test():
-    assert "FAILED   hip:0" in in_child('assert run_command(["doctor", "--self-test"]) == 1', "gfx803")
+    assert "FAILED   hip:0" in in_child('assert run_command(["doctor", "--self-test"]) == 1', "gfx1036")

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 from support.runtime_kernels import EXAMPLES, FOREIGN, HEADER, MODULE, SAXPY, TALKATIVE, built_by_clang, compiled
-from support.stand_in_hip import needs_stand_in, stand_in_environment
+from support.simulated_hip import needs_provider, rocm_environment
 
 import ptxc
 from ptxc.cli import run_command
@@ -194,7 +194,7 @@ class TestDoctor:
         assert (status, "results are wrong" in output) == (1, True)
 
 
-@needs_stand_in
+@needs_provider
 def test_with_a_gpu_it_is_the_default_for_run_compile_and_doctor(tmp_path):
     script = f"""
 from ptxc.cli import run_command
@@ -202,9 +202,9 @@ source = {str(EXAMPLES / "saxpy.ptx")!r}
 assert run_command(["run", source, *{SAXPY_LAUNCH.split()}]) == 0
 assert run_command(["compile", source]) == 0
 assert run_command(["doctor", "--self-test"]) == 0"""
-    environment = {**stand_in_environment("gfx1100"), "PTXC_DEVICE": ""}
+    environment = rocm_environment("gfx1100")
     done = subprocess.run([sys.executable, "-c", script], env=environment, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert "on hip:0 (Stand-in for HIP (simulated), gfx1100)" in done.stdout
+    assert "on hip:0 (AMD Radeon RX 7900 XTX (simulated), gfx1100)" in done.stdout
     assert "passed   hip:0" in done.stdout
     assert ptxc.CodeObject((tmp_path / "saxpy.hsaco").read_bytes()).arch == "gfx1100"

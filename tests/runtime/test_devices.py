@@ -1,4 +1,4 @@
-"""The same checks on the simulator, on HIP's stand-in through both bindings, and on any AMD GPU that is present."""
+"""The same checks on the simulator, on its provider of HIP through both bindings, and on any AMD GPU present."""
 
 import importlib.util
 import multiprocessing
@@ -6,8 +6,8 @@ import os
 from concurrent.futures import ProcessPoolExecutor
 
 import pytest
-from support.device_checks import CHECKS, STAND_IN_CHECKS, run_check
-from support.stand_in_hip import needs_stand_in, set_environment, stand_in_environment
+from support.device_checks import CHECKS, PROVIDER_CHECKS, run_check
+from support.simulated_hip import needs_provider, rocm_environment, set_environment
 
 import ptxc
 
@@ -22,9 +22,9 @@ def child_process(environment):
 
 
 @pytest.fixture(scope="module", params=BINDINGS)
-def on_stand_in(request):
+def on_provider(request):
     """The second of two GPUs, so that a call which went to the thread's current one would be found out."""
-    with child_process(stand_in_environment("gfx1200", "gfx942")) as child:
+    with child_process(rocm_environment("gfx1200", "gfx942")) as child:
         yield lambda check: child.submit(run_check, check, "hip:1", {"binding": request.param}).result()
 
 
@@ -33,10 +33,10 @@ def test_simulator(check):
     run_check(check, "sim:gfx1200", {})
 
 
-@needs_stand_in
-@pytest.mark.parametrize("check", [*CHECKS.values(), *STAND_IN_CHECKS], ids=lambda check: check.__name__)
-def test_stand_in(on_stand_in, check):
-    on_stand_in(check)
+@needs_provider
+@pytest.mark.parametrize("check", [*CHECKS.values(), *PROVIDER_CHECKS], ids=lambda check: check.__name__)
+def test_provider(on_provider, check):
+    on_provider(check)
 
 
 @pytest.mark.hardware

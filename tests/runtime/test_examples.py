@@ -4,20 +4,12 @@ import importlib.util
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from support.runtime_kernels import EXAMPLES
-from support.stand_in_hip import compile_c, needs_stand_in, stand_in_environment, stand_in_library
+from support.simulated_hip import build_c, needs_provider, run_on_provider
 
 from ptxc.cli import run_command
-
-# The example is built as a library, because linking a program would need the system's C start-up files.
-CALL_MAIN = """
-import ctypes, os, sys
-ctypes.CDLL(sys.argv[1], os.RTLD_GLOBAL)
-sys.exit(ctypes.CDLL(sys.argv[2]).main(2, (ctypes.c_char_p * 2)(b"saxpy", os.fsencode(sys.argv[3]))))
-"""
 
 
 def run_python(*arguments, environment=None):
@@ -31,18 +23,17 @@ def test_the_demo_says_that_it_is_simulated():
     assert "All 100,000 results equal NumPy's" in done.stdout
 
 
-@needs_stand_in
+@needs_provider
 def test_plain_hip_loads_a_bundle(tmp_path):
-    bundle, program = tmp_path / "saxpy.hsaco", tmp_path / "saxpy.so"
+    bundle = tmp_path / "saxpy.hsaco"
     assert (
         run_command(["compile", str(EXAMPLES / "saxpy.cu"), "--arch", "gfx1200", "--arch", "gfx942", "-o", str(bundle)])
         == 0
     )
-    compile_c(EXAMPLES / "load_with_hip.c", program, f"-I{Path(__file__).parents[1] / 'support/stand_in_include'}")
-    command = ["-c", CALL_MAIN, stand_in_library(), program, bundle]
-    done = run_python(*command, environment=stand_in_environment("gfx942"))
+    program = build_c(EXAMPLES / "load_with_hip.c", tmp_path)
+    done = run_on_provider([program, bundle], GPUS="gfx942")
     assert (done.returncode, done.stdout) == (0, "1000 of 1000 results are right\n")
-    done = run_python(*command, environment=stand_in_environment("gfx1100"))
+    done = run_on_provider([program, bundle], GPUS="gfx1100")
     assert done.returncode == 1
     assert "hipErrorNoBinaryForGpu" in done.stderr
 

@@ -9,8 +9,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from support.programs import shell
 from support.runtime_kernels import MODULE, compiled
-from support.stand_in_hip import compile_c, needs_stand_in, stand_in_environment, stand_in_library
+from support.simulated_hip import as_rocm_library, needs_provider, rocm_environment
 
 import ptxc
 
@@ -54,24 +55,24 @@ def test_a_missing_nvidia_driver_is_named(monkeypatch, tmp_path):
         ptxc.open_device("cuda:0")
 
 
-@needs_stand_in
-class TestWithTheStandIn:
+@needs_provider
+class TestWithTheProvider:
     def test_rocm_without_a_gpu(self):
-        assert open_in_child(stand_in_environment()).startswith("no AMD GPU was found, although ROCm is installed")
+        assert open_in_child(rocm_environment()).startswith("no AMD GPU was found, although ROCm is installed")
 
     def test_hip_python_is_preferred_and_finds_a_library_that_has_only_a_versioned_name(self, tmp_path):
         (tmp_path / "lib").mkdir()
-        (library := tmp_path / "lib" / "libamdhip64.so.6").write_bytes(stand_in_library().read_bytes())
-        environment = {**stand_in_environment("gfx1100"), "ROCM_PATH": str(tmp_path)}
+        (library := tmp_path / "lib" / "libamdhip64.so.6").write_bytes(as_rocm_library().read_bytes())
+        environment = {**rocm_environment("gfx1100"), "ROCM_PATH": str(tmp_path)}
         assert open_in_child(environment).split() == ["gfx1100", "hip-python", str(library)]
 
     def test_a_copy_that_the_process_has_loaded_comes_first(self, tmp_path):
-        (library := tmp_path / "libamdhip64.so").write_bytes(stand_in_library().read_bytes())
+        (library := tmp_path / "libamdhip64.so").write_bytes(as_rocm_library().read_bytes())
         before = f"import ctypes; ctypes.CDLL({str(library)!r})"
-        assert open_in_child(stand_in_environment("gfx1100"), "ctypes", before=before).split()[2] == str(library)
+        assert open_in_child(rocm_environment("gfx1100"), "ctypes", before=before).split()[2] == str(library)
 
     def test_the_core_needs_only_the_standard_library(self):
-        environment = {**stand_in_environment("gfx90a"), "PYTHONPATH": ""}
+        environment = {**rocm_environment("gfx90a"), "PYTHONPATH": ""}
         before = f"""
 import importlib.util, sys
 spec = importlib.util.spec_from_file_location("ptxc", {ptxc.__file__!r})
@@ -81,7 +82,7 @@ import ptxc.runtime.messages"""
 
     def test_a_rocm_before_6_is_too_old(self, tmp_path):
         (source := tmp_path / "old.c").write_text("int hipInit(unsigned flags) { return 0; }")
-        compile_c(source, library := tmp_path / "libamdhip64.so")
+        shell(f"$NVCC -cudart none -shared {source} -o {(library := tmp_path / 'libamdhip64.so')}", tmp_path)
         assert "is too old" in open_in_child({**os.environ, "PTXC_HIP_LIBRARY": str(library)})
 
 

@@ -1,11 +1,12 @@
 """What every device must do. Each check is a function of an open device, so that a child process can run it too."""
 
 import contextlib
+import ctypes
 import gc
 import io
-import os
 import struct
 import threading
+from unittest import mock
 
 import ml_dtypes
 import numpy as np
@@ -209,12 +210,12 @@ def a_failed_assert_is_an_error_with_its_text(device):
         assert out.numpy().all()
 
 
-# The rest are for the stand-in alone: on a real GPU a fault ends the process.
+# The rest are for the simulator's provider of HIP alone: on a real GPU a fault may end the process.
 
 
 def describes_the_gpu(device):
-    assert device.info[:5] == (device.id, "Stand-in for HIP (simulated)", "gfx942", "HIP 6.3.0", 65536)
-    assert (device.id, device.info.memory_bytes) == ("hip:1", 2**30)
+    assert device.info[:5] == (device.id, "AMD Instinct MI300X (simulated)", "gfx942", "HIP 6.3.0", 65536)
+    assert (device.id, device.info.memory_bytes) == ("hip:1", 192 * 2**30)
     assert [(found.id, found.arch) for found in ptxc.devices()][:2] == [("hip:0", "gfx1200"), ("hip:1", "gfx942")]
     assert device.backend.runtime.call("hipGetDevice") == (0,)
     with pytest.raises(ptxc.NoDeviceError, match=r"no hip:2; this machine has hip:0 .*gfx942"):
@@ -224,9 +225,10 @@ def describes_the_gpu(device):
 def a_fault_is_raised_at_the_next_wait(device):
     kernel = load(device).kernel("weigh")
     kernel.launch(1, 1, [None])
-    with pytest.raises(ptxc.DeviceError, match=r"hipDeviceSynchronize failed: .*\(hipErrorLaunchFailure, 719\)"):
+    with pytest.raises(ptxc.DeviceError, match=r"hipDeviceSynchronize failed: .*\(hipErrorIllegalAddress, 700\)"):
         device.synchronize()
     assert device.backend.runtime.binding.call("hipGetLastError") == (0,)
+    assert ctypes.CDLL(device.backend.runtime.path).hipDeviceReset() == 0
 
 
 def every_status_is_checked(device):
@@ -239,22 +241,24 @@ def every_status_is_checked(device):
         module.variable("launches").read()
         device.zeros(1, np.int8)
 
+    def failing(function):
+        binding, call = device.backend.runtime.binding, device.backend.runtime.binding.call
+        return mock.patch.object(binding, "call", lambda name, *rest: (999,) if name == function else call(name, *rest))
+
     releases = {"free", "unload", "destroy_stream", "destroy_event"}  # the collector's, with nobody to tell
     functions = [name for operation, name in device.backend.functions.items() if operation not in releases]
     for function in (*functions, "hipModuleLoadData"):
-        os.environ["STAND_IN_FAIL"] = function
-        try:
-            with pytest.raises(ptxc.DeviceError, match=rf"^{function} failed: .*hipErrorUnknown"):
-                use_everything()
-        finally:
-            del os.environ["STAND_IN_FAIL"]
+        with failing(function), pytest.raises(ptxc.DeviceError, match=rf"^{function} failed: .*hipErrorUnknown"):
+            use_everything()
     use_everything()
 
 
 def collected_memory_is_freed(device):
-    for _ in range(5):
-        device.empty(device.info.memory_bytes // 2 + 1, np.uint8)
-    held = device.empty(device.info.memory_bytes // 2 + 1, np.uint8)
+    free = ctypes.c_size_t()
+    assert ctypes.CDLL(device.backend.runtime.path).hipMemGetInfo(ctypes.byref(free), None) == 0
+    for _ in range(3):
+        device.empty(free.value // 2 + 1, np.uint8)
+    held = device.empty(free.value // 2 + 1, np.uint8)
     with pytest.raises(ptxc.DeviceError, match="hipErrorOutOfMemory"):
         device.empty(held.shape, np.uint8)
 
@@ -270,7 +274,7 @@ def a_callers_own_stream_is_used_and_waited_for(device):
     assert values.numpy().tolist() == [3] * 4
 
 
-STAND_IN_CHECKS = (
+PROVIDER_CHECKS = (
     describes_the_gpu,
     a_fault_is_raised_at_the_next_wait,
     every_status_is_checked,

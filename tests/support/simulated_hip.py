@@ -5,21 +5,27 @@ import ctypes
 import functools
 import os
 import platform
+import shlex
 import shutil
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from unittest import mock
 
 import pytest
+from support.programs import shell
 
-from ptxc.native.build import toolkit
+from ptxc.native.build import NATIVE, toolkit
 from ptxc.native.hip_abi import ENUMS, PROTOTYPES, TYPES, ctype_of, parse_declaration
 
 needs_provider = pytest.mark.skipif(
     (sys.platform, platform.machine()) != ("linux", "x86_64"), reason="the provider is built for Linux on x86-64"
 )
 STATUS_NAMES = {number: name.removeprefix("hipError") for name, number in ENUMS["hipError_t"].items()} | {0: "Success"}
+ROCM = Path(os.environ.get("ROCM_PATH", "/opt/rocm"))
+needs_rocm_headers = pytest.mark.skipif(not (ROCM / "include/hip").is_dir(), reason="ROCm's headers are not installed")
+FOR_AMD = "-D__HIP_PLATFORM_AMD__ -Xcompiler -U__NVCC__"
 NEVER = str(10**9)  # as the patience: work runs only when a call needs it
 
 
@@ -46,6 +52,28 @@ def rocm_environment(*architectures):
     return {**inherited, **own, "ROCM_PATH": str(as_rocm_library().parents[1])}
 
 
+def write_hip_header(folder):
+    (folder / "hip").mkdir()
+    (folder / "hip" / "hip_runtime_api.h").write_text(f'#include "{NATIVE}/hip_functions.h"\n')
+
+
+def build_c(source, folder, *flags, headers=None):
+    """A program that is linked to the provider. Its <hip/hip_runtime_api.h> is ours, unless `headers` has AMD's."""
+    write_hip_header(folder)
+    words = [source, f"-I{headers or folder}", *FOR_AMD.split(), *flags, provider(), "-lpthread", "-o", "prog"]
+    shell(f"$NVCC -cudart none -Xlinker -rpath={provider().parent} {shlex.join(map(str, words))}", folder)
+    return folder / "prog"
+
+
+def run_on_provider(command, *, cwd=None, environment=(), **settings):
+    environment = {**os.environ, **dict(environment), **_variables(settings)}
+    return subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True, timeout=120)
+
+
+def _variables(settings):
+    return {f"PTXC_SIM_{name}": value for name, value in settings.items()}
+
+
 def set_environment(environment):
     """The initialiser for a worker process."""
     os.environ.clear()
@@ -63,7 +91,7 @@ class Hip:
         with tempfile.TemporaryDirectory() as folder:
             self._library = ctypes.CDLL(shutil.copy(provider(), folder))
         self._parameters = {found.name[3:]: list(map(parse_declaration, found.parameters)) for found in PROTOTYPES}
-        with mock.patch.dict(os.environ, {f"PTXC_SIM_{name}": value for name, value in settings.items()}):
+        with mock.patch.dict(os.environ, _variables(settings)):
             self.status("Init", 0)
 
     def status(self, name, *arguments):
