@@ -98,7 +98,7 @@ def test_all_blocks_of_a_cooperative_launch_are_resident(gpu):
 
 
 def test_faults_are_described_and_last_until_a_reset(capfd):
-    gpu = Gpus("gfx942")
+    gpu = Gpus("gfx942", CHECK="races")
     seen, values = gpu.pinned(0), gpu.on_device(*range(60))
     gpu.launch("add", values, 1, block=64)
     gpu.launch("add", seen, 1)
@@ -111,6 +111,10 @@ def test_faults_are_described_and_last_until_a_reset(capfd):
     assert seen[0] == 0 and gpu.status("Free", values) == "InvalidValue"
     gpu.launch("trap")
     assert gpu.status("StreamSynchronize", 0) == "LaunchFailure"
+    gpu.DeviceReset()
+    gpu.launch("reverse", gpu.on_device(*[0] * 128), block=128)
+    assert gpu.status("DeviceSynchronize") == "LaunchFailure"
+    assert "shared-memory race" in capfd.readouterr().err
 
 
 def test_a_bad_setting_is_named(capfd):

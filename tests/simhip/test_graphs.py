@@ -118,15 +118,20 @@ def node_params(callback):
 
 
 def test_memory_that_a_graph_leaves_must_be_freed_before_it_runs_again(gpu):
-    (stream,) = gpu.streams(1)
+    (stream,), free = gpu.streams(1), gpu.MemGetInfo(..., 0)
     gpu.StreamBeginCapture(stream, GLOBAL)
     gpu.MemsetD32Async(address := gpu.MallocAsync(..., 4, stream), 3, 1, stream)
-    run(gpu, executable := instantiate(gpu, gpu.StreamEndCapture(stream, ...)))
+    run(gpu, executable := instantiate(gpu, graph := gpu.StreamEndCapture(stream, ...)))
     assert gpu.fetch(address) == [3]
     assert gpu.DeviceGetGraphMemAttribute(0, hip.hipGraphMemAttrUsedMemCurrent, ...) == 4
     assert gpu.status("GraphLaunch", executable, 0) == "InvalidValue"
     gpu.Free(address)
     run(gpu, executable)
+    gpu.GraphDestroy(graph)
+    gpu.GraphExecDestroy(executable)
+    assert gpu.fetch(address) == [3]
+    gpu.Free(address)
+    assert gpu.MemGetInfo(..., 0) == free
 
 
 def fork(gpu, value):

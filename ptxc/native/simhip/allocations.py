@@ -5,18 +5,20 @@ from __future__ import annotations
 import bisect
 import enum
 import os
+import time
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ptxc.native.hip_abi import hip
 from ptxc.native.simhip.program import Mirror, Program
-from ptxc.native.simhip.status import HipError, require
+from ptxc.native.simhip.status import require
 from ptxc.sim.arrays import Array
 from ptxc.sim.memory import Addresses, GlobalMemory, Storage
 from ptxc.targets import Dim3
 
 _MOST_BYTES = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE") // 2  # for a GPU, and for the host
+_MIRROR_PERIOD = 30  # times the time that writing them back has taken
 
 
 class Kind(enum.Enum):
@@ -60,6 +62,7 @@ class Allocations:
         self._starts: list[int] = []
         self._by_start: dict[int, Allocation] = {}
         self._mirrors_in_use: list[Mirror] = []
+        self._mirrors_due = 0.0
         self.views = [GlobalMemory(self._addresses) for _ in device_bytes]
         self.peers: set[tuple[int, int]] = set()  # the first device may address the memory of the second
 
@@ -76,10 +79,7 @@ class Allocations:
 
     def on_device(self, device: int, size: int, *, guests: set[int] | None = None, backed: bool = True) -> Allocation:
         require(size <= self.free_bytes(device), hip.hipErrorOutOfMemory)
-        try:
-            storage = Storage(size)
-        except MemoryError:
-            raise HipError(hip.hipErrorOutOfMemory) from None
+        storage = Storage(size)
         address = self._addresses.reserve(size)
         return self.add(Allocation(Kind.DEVICE, device, address, storage, guests=guests, backed=backed))
 
@@ -104,7 +104,7 @@ class Allocations:
         if self._by_start.get(allocation.address) is allocation:
             del self._by_start[allocation.address], self._starts[bisect.bisect_left(self._starts, allocation.address)]
             self._count(allocation, -allocation.size)
-            self.back(allocation, False)
+            self.remap(allocation)
             if allocation.kind in (Kind.PINNED, Kind.MANAGED):
                 self._program.arena.free(allocation.address)
 
@@ -116,7 +116,8 @@ class Allocations:
         """Bring each GPU's view up to date. A variable is mapped with its module, for its own GPU."""
         for device, view in enumerate(self.views) if allocation.kind is not Kind.VARIABLE else ():
             admitted = device in (allocation.guests or ()) or (device, allocation.device) in self.peers
-            visible = allocation.backed and (allocation.on_host or device == allocation.device or admitted)
+            exists = allocation.backed and allocation.address in self._by_start
+            visible = exists and (allocation.on_host or device == allocation.device or admitted)
             if visible and allocation.address not in view:
                 view.map(allocation.address, allocation.storage)
             elif not visible and allocation.address in view:
@@ -130,9 +131,13 @@ class Allocations:
         require(found.backed and found.holds(address, size))
         return found.storage.bytes[address - found.address :][:size]
 
-    def write_back_mirrors(self) -> None:
-        while self._mirrors_in_use:
-            self._mirrors_in_use.pop().write_back()
+    def write_back_mirrors(self, *, if_due: bool = False) -> None:
+        """While a kernel runs it is due only now and then, since large mirrors would leave the kernel no time."""
+        if self._mirrors_in_use and not (if_due and time.perf_counter() < self._mirrors_due):
+            start = time.perf_counter()
+            while self._mirrors_in_use:
+                self._mirrors_in_use.pop().write_back()
+            self._mirrors_due = start + _MIRROR_PERIOD * (time.perf_counter() - start)
 
     def _count(self, allocation: Allocation, change: int) -> None:
         self._used[hip.hipCpuDeviceId if allocation.on_host else allocation.device] += change

@@ -54,6 +54,9 @@ def call(thread: Thread, function: str, raw: bytes) -> int:
     except HipError as error:
         thread.last_error = hip.hipSuccess if function == "hipGetLastError" else error.status
         return error.status
+    except MemoryError:
+        thread.last_error = hip.hipErrorOutOfMemory
+        return thread.last_error
     thread.last_error = 0  # ROCm 6 remembers the last call's status, not the last error
     return 0
 

@@ -122,6 +122,8 @@ class Executor:
             self._fail(str(error), hip.hipErrorIllegalAddress if is_address else hip.hipErrorLaunchFailure)
         except HipError:
             self._fail("queued work uses memory that has been freed", hip.hipErrorIllegalAddress)
+        except MemoryError:
+            self._fail("this machine has too little memory to simulate it", hip.hipErrorLaunchFailure)
         self._release_at += time.perf_counter() - start
 
     def _step(self) -> bool:
@@ -160,7 +162,7 @@ class Executor:
         if not self._current:
             self._finish(running.command)
             return True
-        if not running.stall or not self._waits:
+        if not running.stall or not self._waits or self._host_calls:
             self._last_progress = now
         elif now - self._last_progress > _STALL_SECONDS:
             raise running.stall

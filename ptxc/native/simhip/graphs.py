@@ -25,14 +25,26 @@ class GraphMemory:
     def __init__(self, device: Device, allocation: Allocation) -> None:
         self.device, self.allocation = device, allocation
         self.live = self.has_free_node = False
+        self.nodes = 0  # that allocate or free it, in any graph
         device.graph_memory[allocation] = self
 
     def set_live(self, live: bool) -> Work:
         """Returns the work that makes it so."""
+        allocations = self.device.allocations
         if live != self.live:
             self.device.graph_pool.record_graph_use(self.allocation.size if live else -self.allocation.size)
         self.live = live
-        return functools.partial(self.device.allocations.back, self.allocation, live)
+        if live or self.nodes:
+            return functools.partial(allocations.back, self.allocation, live)
+        self.device.graph_memory.pop(self.allocation, None)
+        return functools.partial(allocations.release, self.allocation)
+
+    def drop_node(self) -> None:
+        self.nodes -= 1
+        if not self.nodes and not self.live:
+            release = self.device.executor.submit(self.set_live(False), self.device.outstanding())
+            if not release.blockers:
+                self.device.executor.demand([release])
 
 
 class Operation(NamedTuple):
@@ -62,6 +74,13 @@ class Node(Handled):
         self.enabled = True
         self.attribute: tuple[int, Struct] | None = None  # HIP keeps only the last one that was set
         graph.nodes[self.origin] = self
+        if operation.memory:
+            operation.memory.nodes += 1
+
+    def destroy(self) -> None:
+        super().destroy()
+        if self.operation.memory:
+            self.operation.memory.drop_node()
 
 
 class UserObject(Handled):

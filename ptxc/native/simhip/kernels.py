@@ -118,11 +118,12 @@ class KernelRun:
         # A program may count on a block for each multiprocessor being resident.
         all_resident = self.cooperative or math.prod(self.grid) <= device.properties.multiProcessorCount
         self._check_loaded()
+        device.allocations.write_back_mirrors()  # a paused kernel's are older than the host's last writes
         launch = Launch(kernel, self.grid, self.block, self.shared_bytes, self.arguments, all_resident)
         with device.gpu.start(launch) as scheduler:
             try:
                 for stall in scheduler.rounds():
-                    device.allocations.write_back_mirrors()
+                    device.allocations.write_back_mirrors(if_due=not stall)
                     yield stall
             finally:
                 device.allocations.write_back_mirrors()

@@ -130,7 +130,7 @@ class Pointer:
 class Mirror(Storage):
     """Registered memory, which may lie anywhere in the program and so cannot be shared.
 
-    A kernel works on a copy, which is read when it is first used and whose changes go back whenever the kernel pauses.
+    A kernel works on a copy, which is read when it is first used and whose changes go back from time to time.
     """
 
     def __init__(self, program: Program, address: int, size: int, in_use: list[Mirror]) -> None:
