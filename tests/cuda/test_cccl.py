@@ -117,7 +117,7 @@ def test_a_whole_copy_of_ones_own_is_compiled(tmp_path):
 @pytest.mark.sweep
 def test_the_names_of_cuda_12():
     source = """#include <cub/cub.cuh>
-    #include <thrust/functional.h>
+    #include <thrust/device_vector.h>
     namespace cub { struct Min { static constexpr int own = 100; }; }
     struct Square : thrust::unary_function<int, int> {
         __device__ result_type operator()(int x) const { return x * x; }
@@ -127,9 +127,10 @@ def test_the_names_of_cuda_12():
         cub::TransformInputIterator<int, Square, Counting> squares(Counting(3), Square());
         cub::DiscardOutputIterator<>()[1] = 2;
         *out = cub::Sum()(squares[1], cub::ConstantInputIterator<int>(1000)[5]) + cub::Min::own + cub::LaneId()
-             + thrust::identity<int>()(CUB_MAX(cub::Int2Type<20000>::VALUE, 4));
+             + thrust::identity<int>()(CUB_MAX(cub::Int2Type<20000>::VALUE, 4))
+             + thrust::get<1>(thrust::make_tuple(0, thrust::make_pair(thrust::distance(out, out + 4), 0))).first;
     }"""
-    assert program(source).stored("k") == 21116
+    assert program(source).stored("k") == 21120
 
 
 @pytest.mark.sweep
