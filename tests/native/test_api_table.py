@@ -61,6 +61,22 @@ def test_each_error_of_hip_has_one_of_cuda(ours):
     assert sorted(mapped) == sorted(name for name in ours.enumerators if re.match("hip(Success|Error)", name))
 
 
+def test_hips_functions_have_the_parameters_that_hip_python_gives_them():
+    bindings = Path(pytest.importorskip("rocm.bindings").__path__[0], "cyhip.pxd").read_text()
+    theirs = dict(re.findall(r"^cdef .*?\b(hip\w+)\((.*?)\) ", bindings, re.MULTILINE))
+    for name, function in hip_functions().items():
+        parameters = [re.sub(r"\w+$", "", each) for each in theirs[name.removesuffix("R0600")].split(",") if each]
+        assert [_passed_as(each.type) for each in function.parameters] == list(map(_passed_as, parameters)), name
+
+
+def _passed_as(type):
+    """The bindings spell out what some typedefs stand for."""
+    type = re.sub(r"\bconst\b|(?<=unsigned) int\b|_s?t\b| ", "", type)
+    for typedef, meaning in {"hipDeviceptr": "void*", "hipDevice*": "int*", "size": "unsignedlong"}.items():
+        type = type.replace(typedef, meaning)
+    return type
+
+
 def test_what_is_forwarded_means_the_same_to_hip(ours):
     """The generator casts each argument, so the C compiler cannot see a difference."""
     hip, compared = hip_functions(), set()
