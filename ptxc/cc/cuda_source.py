@@ -68,7 +68,7 @@ class CudaSource:
         return self._code_object(ptx) if phase == "cubin" else self._image(ptx)
 
     def _ptx(self) -> str:
-        return frontend.compile_to_ptx(self._source, self._device)
+        return frontend.compile_to_ptx(self._source, self._device, is_linked=self._request.is_relocatable)
 
     def _code_object(self, ptx: str) -> bytes:
         archs = device_code.targets(self._request)

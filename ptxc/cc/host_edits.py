@@ -8,7 +8,7 @@ _IMAGE = re.compile(r'^(@\S+ = private [\w ]*constant) .*, section "(?:\.nv_fatb
 _STRING = re.compile(r'^(@\d+) = private unnamed_addr constant \[\d+ x i8\] c"(.*)\\00"', re.MULTILINE)
 _KERNEL = re.compile(r"^  \S+ = call i32 @__cudaRegisterFunction\(.*, ptr (@\d+), i32 -1,", re.MULTILINE)
 _VARIABLE = re.compile(r"^  call void @__cudaRegisterVar\(.*, ptr (@\d+), i32 \d, i64", re.MULTILINE)
-_LINKED_BINARY = re.compile(r"@__cudaRegisterLinkedBinary\w+")
+_LINKED_BINARY = re.compile(r"(@__cudaRegisterLinkedBinary|@__fatbinwrap)\w+")
 _STUB_PREFIX = "__device_stub__"
 _STUB = re.compile(rf"(?<=[@$])(?:_Z\w*?)?{_STUB_PREFIX}\w*")
 _NAME_LENGTH = re.compile(r"N?L?(\d+)")
@@ -47,8 +47,8 @@ def registration_function(unit: str) -> str:
 
 
 def with_unit(llvm: str, unit: str) -> str:
-    """clang names that function after the file alone, which two folders may share."""
-    return _LINKED_BINARY.sub(f"@{registration_function(unit)}", llvm)
+    """clang names that function, and what it passes, after the file alone, which two folders may share."""
+    return _LINKED_BINARY.sub(rf"\1_{unit}", llvm)
 
 
 def with_nvccs_stub_names(llvm: str) -> str:

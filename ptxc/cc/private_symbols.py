@@ -20,4 +20,4 @@ def with_private_symbols(ptx: str, registered: Iterable[str]) -> str:
     names: dict[str, str] = {}
     for found in filter(None, map(_SUFFIXED.fullmatch, registered)):
         names[found[1]] = names[read_linkage(found[1])[1]] = found[0]
-    return _MANGLED.sub(lambda symbol: names.get(symbol[0], symbol[0]), frontend._with_true_linkage(ptx))
+    return _MANGLED.sub(lambda symbol: names.get(symbol[0], symbol[0]), frontend.with_true_linkage(ptx))

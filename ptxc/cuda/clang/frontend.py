@@ -70,7 +70,7 @@ def compile_to_ptx(source: Source, job: Job, *, is_linked: bool = False) -> str:
     ptx = ptx_from_llvm(managed.with_annotations(coordinates.with_registers(edited)), arguments, source, job)
     ptx = _free_to_fuse(ptx) + parameters.comments(llvm)
     # The host pass of a program knows kernels by clang's names.
-    return (ptx if job.options.program else _with_true_linkage(ptx)) + left_out
+    return (ptx if job.options.program else with_true_linkage(ptx)) + left_out
 
 
 def run_in_dialect(
@@ -101,7 +101,7 @@ def described_llvm(source: Source, job: Job) -> str:
     return run_with_prelude(source, job, _arguments(job.options), further)
 
 
-def _with_true_linkage(ptx: str) -> str:
+def with_true_linkage(ptx: str) -> str:
     """clang exports all that the host might name, `static` or not. Two linked files would then share one kernel.
 
     A static kernel also takes the symbol that nvcc gives it.

@@ -23,7 +23,7 @@ from ptxc.support.toolchain import clang_command
 PRELUDE = os.path.join(INCLUDE_FOLDER, "ptxc", "prelude.h")
 _PRELUDES, _PREAMBLES = ".pch", cccl.PRECOMPILED_SUFFIX
 _KEY_DIGITS = 32
-_KEPT = 8  # of each kind: one for each combination of options in recent use
+_KEPT = 16  # of each kind: one for each combination of options in recent use, or two for a whole program
 _EMIT = ("-emit-pch", "-fpch-instantiate-templates")  # or else every compilation instantiates the math library again
 _NOT_THE_USERS = '#line 1 "<built-in>"\n'
 
