@@ -16,6 +16,7 @@ from ptxc.cuda.clang.dialect.faults import Fault, Round
 from ptxc.cuda.clang.dialect.launches import Launches
 from ptxc.cuda.clang.dialect.statements import Statement, declared_by, read_statement, statement_around
 from ptxc.cuda.clang.dialect.syntax import launch_configuration
+from ptxc.cuda.clang.dialect.templates import excused
 from ptxc.cuda.clang.left_out import LeftOut
 from ptxc.cuda.clang.messages import KERNEL_NAMES
 from ptxc.diagnostics import Diagnostic
@@ -25,6 +26,9 @@ from ptxc.options import Options
 
 _FINAL = (cuda.EXPLOSION.id, cuda.INCLUDE_CYCLE.id)
 _UNKNOWN_VALUE = "__ptxc_unknown"
+_INSTANCE = re.compile(
+    r"in instantiation of function template specialization '[^<]*?(?P<name>\w+)<(?P<arguments>.*)>' req"
+)
 _DEVICE_VARIABLE = frozenset(("device", "constant"))
 
 
@@ -35,6 +39,7 @@ class Omitter:
         self._round, self._text, self._options, self._left_out = round, round.text, options, left_out
         self._gone = bytearray(round.text.count + 1)
         self._pending: list[tuple[int, Diagnostic]] = []
+        self._refused_instances: set[tuple[Declaration, str]] = set()
         self._mentions: dict[str, list[int]] = defaultdict(list)
         for token, word in enumerate(self._text.words):
             self._mentions[word].append(token)
@@ -44,10 +49,10 @@ class Omitter:
     def omit(self, faults: list[Fault]) -> None:
         fatal = []
         for fault in faults:
-            error = self._round.diagnostic(fault)
+            error = excused(self._round, fault, self._round.diagnostic(fault))
             if (token := self._blamed(fault, error)) is None:
                 fatal.append(error)
-            else:
+            elif not self._refuse_instance(fault, token, error):
                 self._pending.append((token, error))
         for token, error in self._pending:  # which grows
             if not self._gone[token] and not self._omit(token, error):
@@ -85,7 +90,7 @@ class Omitter:
         if token in found.body and not found.body_decides_use and may_refuse_call:
             is_called_by_host = is_host or "host" in found.sides
             hidden = self._launches.decided_by(found.body, found) if is_called_by_host else set()
-            return self._lose(hidden, error) and self._refuse_calls(found, error)
+            return self._lose(hidden, error) and self._remove(found.body, f"{{ {self._refusing_call(error)} }}")
         if self._options.program:
             return False
         if found.body and is_host and not found.body_decides_use and self._omit_from_host(found, token, error):
@@ -94,7 +99,25 @@ class Omitter:
             found = found.parent
         return self._omit_declaration(found, error)
 
-    def _refuse_calls(self, function: Declaration, error: Diagnostic) -> bool:
+    def _refuse_instance(self, fault: Fault, token: int, error: Diagnostic) -> bool:
+        """Where only some instances of a kernel template have the error. Should this miss, all are refused next."""
+        kernel = self._round.outline.at(token)
+        if not kernel or "global" not in kernel.sides or not kernel.is_template or token not in kernel.body:
+            return False
+        named = (_INSTANCE.match(note) for note, _ in reversed(fault.notes))
+        arguments = next((found["arguments"] for found in named if found and found["name"] == self._name(kernel)), None)
+        if arguments is None or self._options.std == "c++11":
+            return False
+        test = f"if constexpr (::__ptxc_has_arguments(__PRETTY_FUNCTION__, {quoted(arguments)}))"
+        if test in self._text.content[self._text.starts[kernel.body.start] : self._text.starts[kernel.end - 1]]:
+            return False
+        if (kernel, arguments) not in self._refused_instances:
+            self._refused_instances.add((kernel, arguments))
+            self._text.append(kernel.body.start, f"{test} {self._refusing_call(error)} else {{")
+            self._text.insert(kernel.end - 1, "}" + " " * len(self._refused_instances))  # equal edits count once
+        return True
+
+    def _refusing_call(self, error: Diagnostic) -> str:
         """The attribute is for the host's code, which no later step looks into."""
         marker = self._left_out.refusing_function(error)
         attributes = (
@@ -103,7 +126,7 @@ class Omitter:
         declaration = f'extern "C" __attribute__(({attributes})) void {marker}();\n'
         if declaration not in self._text.content:
             self._text.overwrite(0, 0, declaration)
-        return self._remove(function.body, f"{{ ::{marker}(); }}")
+        return f"::{marker}();"
 
     def _omit_from_host(self, function: Declaration, token: int, error: Diagnostic) -> bool:
         """The body, or as little of it as keeps every launch."""

@@ -6,10 +6,13 @@ import re
 
 from ptxc.cuda.clang.dialect.declarations import after_angles, parameters_of
 from ptxc.cuda.clang.dialect.faults import Fault, Round
+from ptxc.diagnostics import Diagnostic
+from ptxc.diagnostics.catalog import cuda
 
 DELAYED_PARSING = "-fdelayed-template-parsing"
 _KEYWORD = re.compile(r"(?:missing|use) '(template|typename)' (?:keyword )?(?:prior to|to treat)")
 _INCOMPLETE = re.compile(r".*\b(?:incomplete|undefined template|has not been defined)\b")
+_INCOMPLETE_TYPE = re.compile(r"(?:incomplete type|undefined template) '(?:const )?(?:\w+::)*(\w+)")
 _OWN_PARAMETER = re.compile(r"default argument references parameter '(\w+)'")
 
 
@@ -59,6 +62,19 @@ def delay_parsing(round: Round, fault: Fault) -> None:
         return
     if function and function.is_template and fault.token in function.body and not _would_see_more(round):
         round.flags.append(DELAYED_PARSING)
+
+
+def excused(round: Round, fault: Fault, error: Diagnostic) -> Diagnostic:
+    """For a use of a type that is completed later, where `delay_parsing` would not be safe."""
+    function, incomplete = round.outline.at(fault.token), _INCOMPLETE_TYPE.search(fault.words)
+    if not incomplete or not function or not function.is_template or fault.token not in function.body:
+        return error
+    later = (one for one in round.outline.all if one.braces is not None and one.start > function.start)
+    if fault.requests or all(round.text.words[name] != incomplete[1] for one in later for name in one.names):
+        return error
+    message = f"{error.message}: nvcc allows this in a template, and ptxc does not here"
+    help = f"move this function's body below the definition of `{incomplete[1]}`"
+    return error._replace(code=cuda.UNSUPPORTED_FEATURE.id, message=message, help=help, unsupported=True)
 
 
 def _would_see_more(round: Round) -> bool:

@@ -53,6 +53,19 @@ constexpr bool __ptxc_starts_with(const char *text, const char *start) {
     return true;
 }
 
+// Whether a function's name ends as `[T = int, N = 4]` does for the arguments `int, 4`.
+constexpr bool __ptxc_has_arguments(const char *name, const char *arguments) {
+    while (*name && !__ptxc_starts_with(name, ") [")) name++;
+    if (!*name) return false;
+    for (name += 3; *arguments;) {
+        const char *end = name;
+        while (*end && *end != ' ' && *end != ',') end++;
+        if ((name[-1] == '[' || name[-2] == ',') && __ptxc_starts_with(end, " = ")) name = end + 3;
+        if (*name++ != *arguments++) return false;
+    }
+    return name[0] == ']' && !name[1];
+}
+
 // The line that `mark_extended_lambdas` gave a lambda, less 2,000,000,000. Any other type has 0.
 template <class Type> constexpr int __ptxc_lambda_kind() {
     const char *name = __PRETTY_FUNCTION__, *end = name + sizeof __PRETTY_FUNCTION__ - sizeof ":2000000001:1)]";

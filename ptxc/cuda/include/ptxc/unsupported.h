@@ -8,15 +8,15 @@
     template <class Value, class... Place> __PTXC_INLINE Value name(unsigned long long, Place...) { \
         asm volatile(instruction ";"); \
         return Value(); \
+    } \
+    template <class Value, class... Place> __PTXC_INLINE void name(Value *, unsigned long long, Place...) { \
+        asm volatile(instruction ";"); \
     }
 #define __PTXC_IMAGE(shape) \
     __PTXC_IMAGE_READ(tex##shape, "tex") \
     __PTXC_IMAGE_READ(tex##shape##Lod, "tex") \
     __PTXC_IMAGE_READ(tex##shape##Grad, "tex") \
     __PTXC_IMAGE_READ(surf##shape##read, "suld") \
-    template <class Value, class... Place> __PTXC_INLINE void surf##shape##read(Value *, unsigned long long, Place...) { \
-        asm volatile("suld;"); \
-    } \
     template <class Value, class... Place> __PTXC_INLINE void surf##shape##write(Value, unsigned long long, Place...) { \
         asm volatile("sust;"); \
     }
