@@ -27,6 +27,8 @@ def numbered(llvm: str) -> str:
     names = []
     for kernel, parameters in _KERNEL.findall(llvm):
         written = (text.rpartition(" %")[2].removesuffix(".coerce") for text in _split(parameters))
+        if "%entry1.addr" not in llvm:  # the first block had the name already
+            written = ("entry" if name == "entry1" else name for name in written)
         names.append(f"; // parameters of {kernel}:{''.join(f' {name}' for name in written)}\n")
     return _FUNCTION.sub(_renumbered, llvm) + "".join(names)
 

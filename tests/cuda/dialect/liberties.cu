@@ -36,10 +36,10 @@ __host__ __device__ int roll() { return rand(); }
 // `__shared__` objects.
 struct Score {
     int value = -1;
+    ~Score() {}
 };
 struct Tally {
     Tally() {}
-    ~Tally() {}
     int n;
 };
 struct Built {
