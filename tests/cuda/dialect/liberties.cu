@@ -54,9 +54,9 @@ template <class T> __device__ int through_shared(int value) {
     first[1].n = value, second.n = 1;
     decltype(second) copy = second;
     copy.n = 100;
-    auto later = [=] { return first[1].n + second.n; };
+    auto sum = [=] { return first[1].n + second.n; };
     first[1].n++;
-    return later() + sizeof first + (size_t)first % 64;
+    return sum() + sizeof first + (size_t)first % 64;
 }
 
 // Inline PTX.
@@ -102,11 +102,11 @@ template <int Kind, class F> void expect(F) {
     static_assert(__nv_is_extended_device_lambda_with_preserved_return_type(F) == (Kind == 2), "");
     static_assert(__nv_is_extended_host_device_lambda_closure_type(F) == (Kind == 3), "");
 }
-int host(int n) {
+int host(int n, int *out) {
     expect<0>([](int v) { return v; }), expect<0>(3);
     expect<1>([] __device__(int v) { return v; }), expect<2>([n] __device__(int v) -> int { return v + n; });
     expect<3>([=] __host__ __device__(int v) { return v; });
-    instance<5><<<{1, 1, 1}, {2, 1}>>>(nullptr);
+    instance<5><<<{1, 1, 1}, {2, 1}>>>(out);
     int variable[n] = {4, 5};
     return variable[1] + variable[2];
 }

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from support.cuda_sources import compiled, line_of, program, refusal
+from support.programs import shell
 
 LIBERTIES = Path(__file__).with_name("liberties.cu")  # nvcc 13.0 takes it
 
@@ -100,3 +101,28 @@ def test_parameters_and_instances_keep_the_names_that_were_written(frontend):
     kernel = code.kernels["fill<Item,'a'/2>"]
     assert kernel.source_name == "outer::fill<short, 48>"
     assert [kernel.parameters[index].name for index in (0, 1, 3)] == ["out", "entry", "s1"]
+
+
+@pytest.mark.sweep
+def test_a_whole_program_gets_the_same_mends(tmp_path):
+    main = """#include <cstdio>
+    int main() {
+        int *report;
+        cudaMallocManaged(&report, 256), cudaMemset(report, 0, 256);
+        test<<<{1, 1}, 1>>>(report);
+        cudaDeviceSynchronize();
+        printf("%d %d %d\\n", report[0], report[1], host(3, report + 60));
+    }"""
+    text = LIBERTIES.read_text()
+    (tmp_path / "main.cu").write_text(text + main)
+    assert shell("$NVCC main.cu -run", tmp_path).stdout == f"{text.count('    CHECK(')} 0 5\n"
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize(
+    "code", ["int f() { return oops; }", "template <class T> int f() { return oops; } int n = f<int>();"]
+)
+def test_in_a_whole_program_an_error_in_host_code_stays(tmp_path, code):
+    (tmp_path / "main.cu").write_text(f"__global__ void k() {{}}\n{code}")
+    printed = shell("$NVCC -c main.cu", tmp_path, status=1).stderr
+    assert "main.cu:2" in printed and "'oops'" in printed

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 
-from ptxc.cuda.clang.dialect.declarations import after_angles, parameters_of
+from ptxc.cuda.clang.dialect.declarations import Declaration, after_angles, parameters_of
 from ptxc.cuda.clang.dialect.faults import Fault, Round
+from ptxc.cuda.clang.dialect.text import Text
 from ptxc.diagnostics import Diagnostic
 from ptxc.diagnostics.catalog import cuda
 
@@ -80,21 +82,33 @@ def excused(round: Round, fault: Fault, error: Diagnostic) -> Diagnostic:
 def _would_see_more(round: Round) -> bool:
     """Read late, a template would also find what is declared after it. Under nvcc it does not."""
     text = round.text
-    last: dict[str, int] = {}  # where each name is last declared
-    for declaration in round.outline.top:
-        if "using" in declaration.words and "namespace" in declaration.words:
-            last[""] = declaration.start
-        is_class = declaration.braces is not None and "enum" not in declaration.words
-        for name in declaration.names:
-            if not is_class and (not text.is_qualified(name) or "using" in declaration.words):
-                last[text.words[name]] = declaration.start
+    libraries = "".join(text.content[one.start : one.end] for one in text.regions if one.is_library)
+    declared: dict[str, list[Declaration]] = defaultdict(list)
+    for one in round.outline.all:
+        if {"using", "namespace"} <= one.words:
+            declared[""] += [one, one]
+        elif (not one.parent or "friend" in one.words) and (one.braces or not one.words <= _forward_words(text, one)):
+            for name in one.names:
+                declared[text.words[name]] += [one] if "using" in one.words or not text.is_qualified(name) else []
+
+    def has_rival(name: str, later: Declaration) -> bool:
+        is_global = next(text.enclosing(later.start), None) is None
+        return len(declared[name]) > 1 or bool(re.search(rf"\b{name}\b{'[ (]*[(]' * is_global}", libraries))
+
+    templates = (one for one in round.outline.all if one.is_template and one.body)
     return any(
-        last.get(word, 0) >= one.end
-        for one in round.outline.all
-        if one.is_template and one.body
-        for word in (
+        declared.get(name)
+        and declared[name][-1].start >= one.end
+        and (name == "operator" or has_rival(name, declared[name][-1]))
+        for one in templates
+        for name in {
             "",
             "operator",
             *(text.words[token] for token in one.body if text.words[token - 1] not in (".", "->")),
-        )
+        }
     )
+
+
+def _forward_words(text: Text, found: Declaration) -> set[str]:
+    """All that `struct Later;` consists of."""
+    return {"struct", "class", "union", *(text.words[name] for name in found.names[:1])}
