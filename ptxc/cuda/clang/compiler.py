@@ -100,7 +100,7 @@ def _run(
             outcome, has_cccl = _watched(whole, given, job, monitor, included, has_cccl=has_cccl)
             if not included.take_lists(outcome.messages):
                 break
-        job.dependencies += included.paths
+        job.dependencies += [] if preprocessed else included.paths  # its line markers are no files
         if outcome.was_stopped:
             raise monitor.error()
         if "-include-pch" in arguments and (outcome.status not in (0, 1) or _ABOUT_HEADER.search(outcome.messages)):

@@ -93,7 +93,7 @@ template <class T> struct Vec {
 #endif
 };
 template <class T> template <class B> __device__ int Vec<T>::run<B>(B b) { return sizeof(T) + b; }
-template <class T> __device__ T second(const Vec<T> &vec) { return vec.get<1>(T(10)); }
+template <class T> __device__ T top(const Vec<T> &vec) { return vec.get<1>(T(10)); }
 struct Later { int field; };
 
 // Lambdas.
@@ -133,7 +133,7 @@ __global__ void test(int *report) {
     CHECK(warpSize == 16);
     Later late = {5};
     Vec<int> vec = {{3, 4}};
-    CHECK(field_of<1>(&late) == 6 && second(vec) == 14 && vec.run(2) == 6);
+    CHECK(field_of<1>(&late) == 6 && top(vec) == 14 && vec.run(2) == 6);
 #ifdef __CUDA_ARCH__
     CHECK(vec.bytes() == 8 && vec.bytes(3) == 12);
 #endif

@@ -26,7 +26,15 @@ template <class T, int N> __global__ void full(T *out) { *out = N; }
 template <class T> void launch(T *out) { nvtxMark("x"); t<<<1, 1>>>(out); }
 __global__ void k(int *out) { int handle = 4; *out = Mixed{handle}.get(); }
 void forward(Mat image, int count) { full<int, 6><<<count, 1>>>(image.ptr<int>()); }
+class Solver {
+    Handle own;
+  public:
+    Solver() : own(create()) {}
+    void run(char *data);
+};
+void Solver::run(char *data) { solve(own); t<<<1, 1>>>(data); }
 int main() {
+    Solver().run(0);
     Context context;
     cudnnStream_t stream = make(handle);
     short *data = (short *)allocate(context);
@@ -34,7 +42,7 @@ int main() {
         if (cudnnRun(modes[i]) != OK) return 1;
         else t<<<grid_of(i), 1, 0, stream>>>(data);
     }
-    launch((int *)data);
+    try { for (auto &image : images) launch((int *)data); } catch (const cv::Exception &error) { t<<<1, 1>>>(data); }
 }
 """
 
@@ -42,8 +50,8 @@ int main() {
 def test_errors_that_no_kernel_needs_are_one_note():
     loaded = program(HOST_ERRORS)
     names = sorted(kernel.source_name for kernel in loaded.code.kernels.values())
-    assert names == ["full<int, 6>", "k", "t<int>", "t<short>"]
-    assert [loaded.stored(name) for name in names] == [6, 4, 4, 2]
+    assert names == ["full<int, 6>", "k", "t<char>", "t<int>", "t<short>"]
+    assert [loaded.stored(name) for name in names] == [6, 4, 1, 4, 2]
     (note,) = loaded.code.diagnostics
     assert (note.code, note.severity, note.line) == ("C0008", "note", 1)
 
@@ -106,6 +114,7 @@ NEEDED = {
         void f() { const int size = oops; if constexpr (size > 1) n<1><<<1, 1>>>(); }""",
     "explicit instantiation": "template __global__ void t<oops>(int *);",
     "layout": "struct S { oops a; int b; }; __global__ void k(S *s) { s->b = 1; }",
+    "object of a host class": "struct S { oops a; int b; void f() { t<<<1, 1>>>(this); } };",
     "specialisation": """template <class> struct Is { static const int value = 0; };
         template <> struct Is<oops> { static const int value = 1; };
         __global__ void k(int *out) { *out = Is<int>::value; }""",

@@ -25,6 +25,7 @@ from ptxc.errors import CompileError
 from ptxc.options import Options
 
 _FINAL = (cuda.EXPLOSION.id, cuda.INCLUDE_CYCLE.id)
+_EMPTY_CLAUSES = {"for": ";;", "catch": "..."}
 _UNKNOWN_VALUE = "__ptxc_unknown"
 _INSTANCE = re.compile(
     r"in instantiation of function template specialization '[^<]*?(?P<name>\w+)<(?P<arguments>.*)>' req"
@@ -54,7 +55,9 @@ class Omitter:
                 fatal.append(error)
             elif not self._refuse_instance(fault, token, error):
                 self._pending.append((token, error))
-        for token, error in self._pending:  # which grows
+        self._pending.reverse()
+        while self._pending:  # a cause spreads before its echoes are looked at
+            token, error = self._pending.pop()
             if not self._gone[token] and not self._omit(token, error):
                 fatal.append(error)
         if fatal:
@@ -94,6 +97,8 @@ class Omitter:
         if self._options.program:
             return False
         if found.body and is_host and not found.body_decides_use and self._omit_from_host(found, token, error):
+            return True
+        if found.parent and found.parameters is None and self._omit_data_member(found, found.parent, error):
             return True
         while found.parent and not self._stands_alone(found):
             found = found.parent
@@ -143,7 +148,7 @@ class Omitter:
         while hidden := self._launches.decided_by(statement.tokens, function):
             inner = next((part for part in statement.parts if token in part.tokens), None)
             if inner is None:
-                return self._omit_from_launch(statement, token, function, error) or (
+                return (statement.is_simple and self._omit_from_launch(statement, token, function, error)) or (
                     self._lose(hidden, error) and self._omit_statement(statement, scope, token, error)
                 )
             scope, statement = statement, inner
@@ -178,7 +183,9 @@ class Omitter:
         for name in found.names if found else ():
             self._spread(text.words[name], range(tokens.stop, scope.tokens.stop), error, is_local=True)
         if statement.is_clause:
-            return text.words[tokens.start : tokens.stop] != ["0"] and self._remove(tokens, "0", error)
+            is_alone = text.partner.get(tokens.stop) == tokens.start - 1
+            empty = _EMPTY_CLAUSES.get(text.words[tokens.start - 2], "0") if is_alone else "0"
+            return text.spelled(tokens.start, tokens.stop) != empty and self._remove(tokens, empty, error)
         return len(tokens) > 1 and self._remove(tokens, ";", error)
 
     def _omit_initialiser(self, variable: Declaration, token: int, error: Diagnostic) -> bool:
@@ -207,6 +214,31 @@ class Omitter:
         for others in (range(function.start), range(function.body.start, text.count)):
             self._spread(text.words[name], others, error, is_local=False)
         return self._remove(range(parameter.start, parameter.end), f"struct {_UNKNOWN_VALUE}_{token} * = 0", error)
+
+    def _omit_data_member(self, member: Declaration, owner: Declaration, error: Diagnostic) -> bool:
+        """So that the launches in a host class's functions still count. Nothing may use the class as a type then."""
+        text, name = self._text, self._name(owner)
+        if self._stands_alone(member) or not member.names or owner.is_template or len(owner.names) != 1 or owner.parent:
+            return False
+        outside = [
+            one for one in self._round.outline.top if any(text.words[t : t + 2] == [name, "::"] for t in one.outer)
+        ]
+        functions = [one for one in (*owner.and_members(), *outside) if one.body]
+        tokens = [token for one in (owner, *outside) for token in range(one.start, one.end)]
+        if not any(self._launches.decided_by(one.body, one) for one in functions):
+            return False
+        if any(text.words[token] in ("device", "global", "constexpr") for token in tokens):
+            return False
+        spared = {token for one in (*owner.and_members(), *outside) for token in one.names}
+        own_names = {text.words[token] for token in member.names}
+        self._pending += [
+            (token, error)
+            for token in (*tokens, *self._mentions[name])
+            if token not in spared and text.words[token + 1] != "::" and self._round.outline.at(token)
+            if text.words[token] in (name, *own_names)
+            or (text.words[token] == "this" and text.words[token + 1] != "->")
+        ]
+        return self._remove(range(member.start, member.end), "", error)
 
     def _stands_alone(self, member: Declaration) -> bool:
         """Its class is the same without it, and whoever uses it names it."""

@@ -23,6 +23,8 @@ def mend_shared(round: Round, fault: Fault) -> None:
     found = _declaration(round, fault.token)
     if not found or not found.names or {"=", "{", "("} & _after_names(round, found):
         return
+    if round.text.words[found.names[0]].startswith("__ptxc_"):  # an earlier mend's
+        return
     if _SIZED_EXTERN.match(fault.words) and not round.is_linked:  # nvcc makes it a definition, unless files are linked
         extern = next(token for token in found.outer if round.text.words[token] == "extern")
         round.text.replace(extern, extern + 1, "static")
@@ -58,13 +60,15 @@ def _through_reference(round: Round, found: Declaration, *, is_dynamic: bool) ->
     for token in (one for one in found.names if one > (found.braces or 0)):
         name, type = text.words[token], f"__ptxc_type_{tag}_{token}"
         text.replace(token, token + 1, type)
-        arguments = f"<{type}, alignof(__ptxc_aligned_{tag})>"
         if is_dynamic:
+            arguments = f"<{type}, alignof(__ptxc_aligned_{tag})>"
             is_unbounded = text.words[token + 1 : token + 3] == ["[", "]"]
             arguments = arguments.replace(type, f"__remove_extent({type})") if is_unbounded else arguments
             storage = f"::__ptxc_dynamic_shared{arguments}{'' if is_unbounded else '[0]'}"
         else:
-            added.append(f"static __attribute__((shared)) ::__ptxc_unconstructed{arguments} __ptxc_{name};")
+            union, both = f"__ptxc_union_{tag}_{token}", "__attribute__((host, device))"  # it constructs no member
+            members = f"{type} value; __ptxc_aligned_{tag} aligned; {both} {union}() {{}} {both} ~{union}() {{}}"
+            added.append(f"union {union} {{ {members} }}; static __attribute__((shared)) {union} __ptxc_{name};")
             storage = f"__ptxc_{name}.value"
         added.append(f"static constexpr {type} &{name} = {storage};")
         scope_end = next((text.partner[one] for one in text.enclosing(found.start)), text.count)

@@ -37,10 +37,11 @@ def read_statement(text: Text, start: int, end: int) -> Statement:
         is_label = word == "case" or (text.is_name(start) and words[token] == ":")
         last = text.find(":" if is_label else ";", start, end)
         return Statement(range(start, end if last is None else last + 1), parts)
-    token += words[token] == "constexpr"
+    chooses_code = words[token] == "constexpr"  # its condition decides what exists, and so is no part by itself
+    token += chooses_code
     if word in _CONTROLS and words[token] == "(":
         clauses = text.split(";", token + 1, text.partner[token])
-        parts += [Statement(clause, [], is_clause=True) for clause in clauses if clause]
+        parts += [Statement(clause, [], is_clause=True) for clause in clauses if clause and not chooses_code]
         token = text.after(token)
     continuation = {"if": "else", "do": "while", "try": "catch", "catch": "catch"}.get(word)
     for is_first in (True, False):

@@ -1,15 +1,6 @@
 // What the edits of cuda/clang/dialect/ refer to. It is read only for a source that needs such an edit.
 #pragma once
 
-#define __PTXC_BOTH __attribute__((host, device))
-
-// No constructor of a union's member runs.
-template <class Value, unsigned long Alignment> union __ptxc_unconstructed {
-    alignas(Alignment > alignof(Value) ? Alignment : alignof(Value)) Value value;
-    __PTXC_BOTH __ptxc_unconstructed() {}
-    __PTXC_BOTH ~__ptxc_unconstructed() {}
-};
-
 template <class Element, unsigned long Alignment>
 extern __shared__ __align__(Alignment > alignof(Element) ? Alignment : alignof(Element)) Element __ptxc_dynamic_shared[];
 
