@@ -51,14 +51,14 @@ def call(thread: Thread, function: str, raw: bytes) -> int:
         layout, converters = _signature(function)
         arguments = layout.from_buffer_copy(raw)
         HANDLERS[function](thread, *[convert(thread, getattr(arguments, name)) for name, convert in converters])
+        status: int = hip.hipSuccess
     except HipError as error:
-        thread.last_error = hip.hipSuccess if function == "hipGetLastError" else error.status
-        return error.status
+        status = error.status
     except MemoryError:
-        thread.last_error = hip.hipErrorOutOfMemory
-        return thread.last_error
-    thread.last_error = 0  # ROCm 6 remembers the last call's status, not the last error
-    return 0
+        status = hip.hipErrorOutOfMemory
+    # ROCm 6 remembers the last call's status, not the last error.
+    thread.last_error = hip.hipSuccess if function == "hipGetLastError" else status
+    return status
 
 
 @functools.cache

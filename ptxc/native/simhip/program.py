@@ -7,7 +7,7 @@ import ctypes
 import mmap
 import os
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -17,8 +17,10 @@ from ptxc.native.simhip.status import HipError, require
 from ptxc.sim.arrays import Array
 from ptxc.sim.memory import Storage
 
+MOST_ITEMS = 1 << 24  # in an array that a call takes; a larger count is garbage
 _PAGE = mmap.PAGESIZE
 _GUARD_BYTES = 1 << 16
+_WIDEST_ACCESS = 64
 _BRIDGED_BYTES = 64  # changes this close together are written back as one
 
 
@@ -113,6 +115,7 @@ class Pointer:
         return self.items(1)[0]
 
     def items(self, count: int) -> list[Any]:
+        require(count <= MOST_ITEMS)
         data = self._program.read(self.address, count * ctypes.sizeof(self._type))
         return list((self._type * count).from_buffer_copy(data))
 
@@ -130,30 +133,43 @@ class Pointer:
 class Mirror(Storage):
     """Registered memory, which may lie anywhere in the program and so cannot be shared.
 
-    A kernel works on a copy, which is read when it is first used and whose changes go back from time to time.
+    A kernel works on a copy, which is read as far as it is used and whose changes go back from time to time.
     """
 
     def __init__(self, program: Program, address: int, size: int, in_use: list[Mirror]) -> None:
         super().__init__(size, zeroed=True)
         self._program, self._address, self._in_use = program, address, in_use
-        self._as_read: Array | None = None
+        self._as_read = np.empty(size, np.uint8)
+        self._start = self._end = 0  # of the part that has been read
 
     def elements(self, dtype: Any, offsets: Array) -> tuple[Array, Array, int]:
-        if self._as_read is None:
-            self._program.read_into(self._address, self.bytes[: self.size])
-            self._as_read = self.bytes[: self.size].copy()
+        start, end = int(offsets.min()), min(self.size, int(offsets.max()) + _WIDEST_ACCESS)
+        if self._start == self._end:
+            self._start = self._end = start
             self._in_use.append(self)
+        for first, last in ((start, self._start), (self._end, end)):
+            if first < last:
+                self._program.read_into(self._address + first, self.bytes[first:last])
+                self._as_read[first:last] = self.bytes[first:last]
+        self._start, self._end = min(start, self._start), max(end, self._end)
         return super().elements(dtype, offsets)
 
     def write_back(self) -> None:
         """Only what the kernel changed, since the host may be writing other parts."""
-        changed = self.bytes[: self.size] != self._as_read
-        self._as_read = None
-        chunks = np.flatnonzero(np.logical_or.reduceat(changed, np.arange(0, self.size, _BRIDGED_BYTES)))
-        for run in np.split(chunks, np.flatnonzero(np.diff(chunks) > 1) + 1) if len(chunks) else ():
-            start, end = int(run[0]) * _BRIDGED_BYTES, min(self.size, (int(run[-1]) + 1) * _BRIDGED_BYTES)
-            start, end = start + int(changed[start:end].argmax()), end - int(changed[start:end][::-1].argmax())
-            merged = np.empty(end - start, np.uint8)
-            self._program.read_into(self._address + start, merged)
-            np.copyto(merged, self.bytes[start:end], where=changed[start:end])
-            self._program.write(self._address + start, merged)
+        used, address = self.bytes[self._start : self._end], self._address + self._start
+        changed = used != self._as_read[self._start : self._end]
+        self._start = self._end = 0
+        for run in _runs(changed):
+            merged = np.empty_like(used[run])
+            self._program.read_into(address + run.start, merged)
+            np.copyto(merged, used[run], where=changed[run])
+            self._program.write(address + run.start, merged)
+
+
+def _runs(flags: Array) -> Iterator[slice]:
+    """From a set flag to a set flag, across short gaps."""
+    if flags.any():
+        chunks = np.flatnonzero(np.logical_or.reduceat(flags, np.arange(0, len(flags), _BRIDGED_BYTES)))
+        for run in np.split(chunks, np.flatnonzero(np.diff(chunks) > 1) + 1):
+            start, end = int(run[0]) * _BRIDGED_BYTES, min(len(flags), (int(run[-1]) + 1) * _BRIDGED_BYTES)
+            yield slice(start + int(flags[start:end].argmax()), end - int(flags[start:end][::-1].argmax()))

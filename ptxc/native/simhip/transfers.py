@@ -75,7 +75,7 @@ class Transfers:
 
     def _view(self, box: Box) -> Array | None:
         memory = self._allocations.view(box.address, box.span)
-        strides = (box.slice_pitch, box.pitch, 1)
+        strides = (min(box.slice_pitch, box.span), min(box.pitch, box.span), 1)  # a lone row's pitch may be anything
         return None if memory is None else np.ndarray(box.extent[::-1], np.uint8, memory.data, strides=strides)
 
 

@@ -9,7 +9,7 @@ from ptxc.native.simhip.executor import HostCall
 from ptxc.native.simhip.graphs import Graph, Node, UserObject
 from ptxc.native.simhip.kernels import KernelRun
 from ptxc.native.simhip.machine import Thread
-from ptxc.native.simhip.program import Pointer
+from ptxc.native.simhip.program import MOST_ITEMS, Pointer
 from ptxc.native.simhip.properties import INT_MAX
 from ptxc.native.simhip.status import HipError, present, require
 
@@ -27,7 +27,7 @@ def _report(count: Pointer, *lists: tuple[Pointer, list[Node]]) -> None:
     found = len(lists[0][1])
     if lists[0][0]:
         room = count.get()
-        require(room <= INT_MAX)
+        require(room <= MOST_ITEMS)
         for array, nodes in lists:
             array.set_items([node.handle for node in nodes[:room]] + [0] * (room - found))
         found = min(room, found)

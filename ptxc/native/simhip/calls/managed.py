@@ -5,7 +5,7 @@ from __future__ import annotations
 from ptxc.native.hip_abi import TYPES, hip
 from ptxc.native.simhip.allocations import Kind
 from ptxc.native.simhip.machine import Thread
-from ptxc.native.simhip.program import Pointer
+from ptxc.native.simhip.program import MOST_ITEMS, Pointer
 from ptxc.native.simhip.status import HipError, present, require
 from ptxc.native.simhip.streams import Stream
 from ptxc.native.simhip.transfers import Box
@@ -57,7 +57,7 @@ def hipMemAdvise(thread: Thread, address: int, size: int, advice: int, location:
 def hipMemRangeGetAttribute(thread: Thread, data: int, length: int, attribute: int, address: int, size: int) -> None:
     _check_range(thread, address, size)
     advice, count = thread.machine.advice, length // 4
-    require(length and length % 4 == 0)
+    require(0 < count <= MOST_ITEMS and length % 4 == 0)
     if attribute == hip.hipMemRangeAttributeAccessedBy:
         locations = [*range(len(thread.machine.devices)), hip.hipCpuDeviceId]
         values = [location for location in locations if advice.ask((attribute, location), address, size, 0)]
