@@ -8,7 +8,17 @@ from typing import Any
 import click
 
 import ptxc
-from benchmarks import build_time, code_quality, compile_time, embedding, gemm, plot, simulator, synchronisation
+from benchmarks import (
+    build_time,
+    call_cost,
+    code_quality,
+    compile_time,
+    embedding,
+    gemm,
+    plot,
+    simulator,
+    synchronisation,
+)
 from benchmarks.kernels import benchmark_kernels
 from benchmarks.peers import PeerMissing
 from ptxc.support.files import write_atomically
@@ -67,6 +77,7 @@ def _show_progress(kernel: str) -> None:
 
 for name, command, summary in (
     ("build", build_time.main, "The time to build whole programs, against nvcc's."),
+    ("calls", call_cost.main, "What a launch and a copy cost beyond HIP's own."),
     ("gemm", gemm.main, "A tensor-core GEMM, against one written for AMD."),
     ("synchronisation", synchronisation.main, "What barriers, locks and shuffles cost."),
     ("embedding", embedding.main, "The import, a cache hit, and memory over many compilations."),

@@ -1,13 +1,12 @@
 """Device printf and assert, from the kernel's call to the text. The host's own C library says what is right."""
 
 import ctypes
-import itertools
-import math
 import platform
 import struct
 
 import numpy as np
 import pytest
+from support.printf_calls import FLOATING_POINT, INTEGERS, VARIOUS, as_c, pointer
 from support.runtime_kernels import HEADER, TALKATIVE, compiled
 
 import ptxc
@@ -39,12 +38,6 @@ CALLER = (
 }
 """
 )
-long, pointer = ctypes.c_longlong, ctypes.c_void_p
-
-
-def as_c(value):
-    kinds = {int: ctypes.c_int, float: ctypes.c_double, bytes: ctypes.c_char_p}
-    return kinds[type(value)](value) if type(value) in kinds else value
 
 
 def on_host(text, *values):
@@ -82,43 +75,20 @@ def check_against_host(calls, capsys, arch="gfx1200"):
     assert lines == [on_host(*call) for call in numbered]
 
 
-def conversions(flags, fields, letters, values):
-    for flag, field, letter, value in itertools.product(flags, fields, letters, values):
-        yield f"%{flag}{field}{letter}".encode(), value
-
-
 @needs_glibc
 def test_integers(capsys):
-    flags, fields = ["", "-", "+", " ", "#", "0", "-0", "+#0"], ["", "7", ".0", "9.5"]
-    check_against_host(list(conversions(flags, fields, "diuoxX", [0, 8, -1, 2**31 - 1, -(2**31)])), capsys)
+    check_against_host(INTEGERS, capsys)
 
 
 @needs_glibc
 def test_floating_point(capsys):
-    values = [-0.0, 0.5, 1.5, 1e-5, 123456789.125, 1e100, 5e-324, 1.96875, -math.inf, math.nan]
-    check_against_host(list(conversions(["", "+0", "#"], ["", "12.0", "-14.1", ".20"], "fFeEgGaA", values)), capsys)
+    check_against_host(FLOATING_POINT, capsys)
 
 
 @needs_glibc
 @pytest.mark.parametrize("arch", ["gfx1200", "gfx942"])
 def test_lengths_strings_stars_and_alignment(capsys, arch):
-    calls = [
-        (b"plain 100%% text",),
-        (b"%d %f %d %lld %d", 1, 2.5, 3, long(-(2**40)), 5),
-        (b"%hhd %hhu %hd %hx", 0x1FF, 0x1FF, 0x18000, -1),
-        (b"%ld %lu %llx %zu %td %jd", *map(long, [-1, -1, 2**50, 2**33, -2, -3])),
-        (b"%lf %c%c %3c %-3c", 0.1, 65, 0x142, 67, 68),
-        (b"%p %20p %p", pointer(0x1234), pointer(2**40), pointer(0)),
-        (b"[%s] [%8s] [%-8s] [%.2s] [%.0s] [%s] %d", b"one", b"two", b"three", b"four", b"five", b"", 6),
-        (b"%s %s %d", b"100%d", pointer(0), 7),
-        (b"%*d %*d %-*d %0*d", 5, 1, -5, 2, 5, 3, 5, 4),
-        (b"%.*f %.*f %*.*f %*d", 2, 1 / 3, -1, 1 / 3, 9, 0, 2.5, 0, 6),
-        (b"%.*s %.*s %*s %-*.*s", 2, b"abc", -1, b"abc", 5, b"abc", 4, 1, b"abc"),
-        (b"%5.1f then %s", 1.25, b"no precision left over"),
-        ("größe %s ✓".encode(), "π".encode()),
-        (b"%y %d", 1),
-    ]
-    check_against_host(calls, capsys, arch)
+    check_against_host(VARIOUS, capsys, arch)
 
 
 def test_a_string_with_a_precision_needs_no_terminator(capsys):

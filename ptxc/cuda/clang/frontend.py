@@ -17,6 +17,7 @@ from ptxc.cuda.clang import (
     packing,
     parameters,
     shared_initialisers,
+    static_variables,
     undefined_behaviour,
 )
 from ptxc.cuda.clang.compiler import LANGUAGE, PTX_VERSION, ptx_from_llvm, run_clang
@@ -64,7 +65,7 @@ _MANGLED = re.compile(r"\b_Z[\w$]+")
 def compile_to_ptx(source: Source, job: Job, *, is_linked: bool = False) -> str:
     """In two runs of clang, between which its LLVM text is given nvcc's meaning."""
     llvm, left_out = _accepted_llvm(source, job, is_linked)
-    edited = deleting_destructors.with_free_at_delete(llvm)
+    edited = deleting_destructors.with_free_at_delete(static_variables.with_one_name(llvm))
     edited = shared_initialisers.with_direct_stores(undefined_behaviour.with_defined_behaviour(edited))
     arguments = [*PTX_VERSION, "-discard-value-names", *_code_arguments(job.options)]
     ptx = ptx_from_llvm(managed.with_annotations(coordinates.with_registers(edited)), arguments, source, job)

@@ -16,9 +16,33 @@ static long owner;  // the process that started HIP: the child of a fork cannot 
 static _Atomic cudaError_t state = cudaErrorInitializationError;
 static _Thread_local bool has_chosen_device;
 
+static void await_current_device(void) {
+    if (ptxc_enter() == cudaSuccess) ptxc_waited_for_device(HIP(hipDeviceSynchronize));
+}
+
+// All that the runtime itself holds on the current device.
+static void release(Device *device) {
+    await_current_device();
+    ptxc_unload_device(device);
+    ptxc_drop_messages(device);
+    ptxc_drop_own_stream(device);
+}
+
+// At exit the system frees everything, and only a kernel that may print is worth waiting for.
+static void leave_devices(void) {
+    int current = ptxc_current_device()->index;
+    for (Device *device = devices; device < devices + device_count; device++) {
+        if (!ptxc_is_being_closed() && !ptxc_expects_messages(device)) continue;
+        ptxc_hip.hipSetDevice(device->index);
+        if (ptxc_is_being_closed()) release(device);
+        else await_current_device();
+        ptxc_hip.hipSetDevice(current);
+    }
+}
+
 // HIP's own destructors run next, and then those of the program's older objects, whose calls must not reach HIP.
 static void finish(void) {
-    if (owner == ptxc_process_id() && ptxc_sticky_error() == cudaSuccess) ptxc_await_messages();
+    if (ptxc_is_running()) leave_devices();
     state = cudaErrorCudartUnloading;
 }
 
@@ -116,10 +140,7 @@ cudaError_t cudaDeviceSynchronize(void) {
 cudaError_t cudaDeviceReset(void) {
     START();
     Device *device = ptxc_current_device();
-    if (ptxc_enter() == cudaSuccess) ptxc_waited_for_device(HIP(hipDeviceSynchronize));
-    ptxc_unload_device(device);
-    ptxc_drop_messages(device);
-    ptxc_drop_own_stream(device);
+    release(device);
     ptxc_reset_settings(&device->settings);
     ptxc_clear_sticky_error();
     return ptxc_leave(HIP(hipDeviceReset));

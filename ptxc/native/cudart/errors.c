@@ -38,11 +38,10 @@ cudaError_t ptxc_from_hip(hipError_t status) {
     }
 }
 
-cudaError_t ptxc_leave(cudaError_t status) {
-    if (status == cudaSuccess || status == cudaErrorNotReady) return status;
+void ptxc_keep_error(cudaError_t status) {
     cudaError_t none = cudaSuccess;
     if (describe(status)->is_sticky) atomic_compare_exchange_strong(&sticky_error, &none, status);
-    return last_error = status;
+    last_error = status;
 }
 
 cudaError_t ptxc_sticky_error(void) { return sticky_error; }

@@ -60,6 +60,8 @@ static void *open_under(const char *root, char problem[PATH_BYTES]) {
 static void *search_for_rocm(void) {
     char problem[PATH_BYTES] = "";
     void *library = NULL;
+    // PyTorch ships a copy of its own, and its streams and memory mean something only to that copy.
+    for (size_t i = 0; !library && i < PTXC_COUNT(LIBRARY_NAMES); i++) library = ptxc_loaded_library(LIBRARY_NAMES[i]);
     for (size_t i = 0; !library && i < PTXC_COUNT(ROOT_SETTINGS); i++)
         library = open_under(setting(ROOT_SETTINGS[i]), problem);
     if (!library) library = open_under("/opt/rocm", problem);

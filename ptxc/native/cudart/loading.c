@@ -20,7 +20,8 @@ static cudaError_t compile_if_needed(const Image *image, const Device *device, s
     TRY(ptxc_check_image(image));
     const CodeRecord *code = ptxc_find_code(image, device->arch);
     if (code && !ptxc_lacks_stack(image, code, stack_bytes)) return cudaSuccess;
-    return ptxc_recompile(image, device->arch, stack_bytes, compiled);
+    cudaError_t status = ptxc_recompile(image, device->arch, stack_bytes, compiled);
+    return code ? cudaSuccess : status;  // the smaller stack may do, and a call that overruns it traps
 }
 
 static cudaError_t hand_to_hip(Module *module, Device *device, Loaded *loaded) {

@@ -263,11 +263,4 @@ cudaError_t ptxc_show_messages_in_stream(cudaStream_t stream) {
     return status;
 }
 
-void ptxc_await_messages(void) {
-    for (int index = 0; index < ptxc_device_count(); index++) {
-        if (!all[index].is_pending) continue;
-        ptxc_call_begins();
-        ptxc_hip.hipSetDevice(index);
-        ptxc_waited_for_device(HIP(hipDeviceSynchronize));
-    }
-}
+bool ptxc_expects_messages(const Device *device) { return all[device->index].is_pending; }

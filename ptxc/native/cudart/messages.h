@@ -18,5 +18,5 @@ void ptxc_end_reporting_launch(Device *device, cudaStream_t stream);
 // Before a host function is put in a stream: has what the kernels ahead of it print shown first.
 cudaError_t ptxc_show_messages_in_stream(cudaStream_t stream);
 
-// At exit: waits for such kernels, if there are any.
-void ptxc_await_messages(void);
+// Whether such a kernel may have run, or may yet, since the buffer was last read.
+bool ptxc_expects_messages(const Device *device);

@@ -12,6 +12,8 @@
 
 void *ptxc_open_library(const char *path) { return dlopen(path, RTLD_LAZY | RTLD_LOCAL); }
 
+void *ptxc_loaded_library(const char *name) { return dlopen(name, RTLD_LAZY | RTLD_NOLOAD); }
+
 const char *ptxc_library_error(void) { return dlerror(); }
 
 void *ptxc_library_symbol(void *library, const char *name) { return dlsym(library, name); }
@@ -27,6 +29,13 @@ const char *ptxc_driver_problem(void) {
         return "you may not open /dev/kfd; join the `render` and `video` groups, and log in again";
     return NULL;
 }
+
+// `dlclose` runs a library's destructors before what it gave to `atexit`, and `exit` after.
+static bool has_run_destructors;
+
+__attribute__((destructor)) static void note_destructors(void) { has_run_destructors = true; }
+
+bool ptxc_is_being_closed(void) { return has_run_destructors; }
 
 long ptxc_process_id(void) { return getpid(); }
 

@@ -16,6 +16,8 @@ static inline void ptxc_once(Once *once, void (*run)(void)) { pthread_once(once,
 
 // Null on failure, and `ptxc_library_error` then says why. A library is never closed.
 void *ptxc_open_library(const char *path);
+// Null unless the process has it already.
+void *ptxc_loaded_library(const char *name);
 const char *ptxc_library_error(void);
 void *ptxc_library_symbol(void *library, const char *name);
 
@@ -23,6 +25,8 @@ bool ptxc_file_exists(const char *path);
 // Why the kernel's driver offers this process no AMD GPU, or null if nothing is wrong with it.
 const char *ptxc_driver_problem(void);
 
+// For a function that `atexit` calls: whether the library that holds this code is being closed.
+bool ptxc_is_being_closed(void);
 long ptxc_process_id(void);
 // A null value removes it.
 void ptxc_set_variable(const char *name, const char *value);

@@ -34,8 +34,14 @@
 cudaError_t ptxc_enter(void);
 // The same for the few calls that go on working after a kernel has failed.
 cudaError_t ptxc_start(void);
-// Returns `status`, and keeps a failure for cudaGetLastError. Every public call returns through it.
-cudaError_t ptxc_leave(cudaError_t status);
+// Keeps a failure for cudaGetLastError.
+void ptxc_keep_error(cudaError_t status);
+
+// Every public call returns through this.
+static inline cudaError_t ptxc_leave(cudaError_t status) {
+    if (status != cudaSuccess && status != cudaErrorNotReady) ptxc_keep_error(status);
+    return status;
+}
 
 #define ENTER() TRY(ptxc_leave(ptxc_enter()))
 #define START() TRY(ptxc_leave(ptxc_start()))

@@ -32,6 +32,14 @@ static pthread_key_t socket_key; /* holds the thread's socket, plus one */
 static int control = -1;
 static bool forked;
 
+/* Calls and callbacks are ordered through the server, which a program's ThreadSanitizer cannot see. */
+__attribute__((weak)) void __tsan_release(void *order), __tsan_acquire(void *order);
+static char calls_made, callbacks_ended;
+
+static void tell_sanitizer(void (*event)(void *), void *order) {
+    if (event) event(order);
+}
+
 static hipError_t give_up(const char *problem, int cause) {
     static atomic_flag said = ATOMIC_FLAG_INIT;
     if (!atomic_flag_test_and_set(&said))
@@ -114,10 +122,12 @@ static void *run_callbacks(void *unused) {
     struct control_message returned = {CALLBACK_RETURNED, 0};
     struct iovec part = {&returned, sizeof returned};
     for (struct callback next; receive(control, &next, sizeof next);) {
+        tell_sanitizer(__tsan_acquire, &calls_made);
         if (next.takes_stream)
             ((hipStreamCallback_t)next.function)((hipStream_t)next.stream, hipSuccess, (void *)next.data);
         else
             ((hipHostFn_t)next.function)((void *)next.data);
+        tell_sanitizer(__tsan_release, &callbacks_ended);
         send_message(control, &(struct msghdr){.msg_iov = &part, .msg_iovlen = 1});
     }
     return unused;
@@ -178,8 +188,10 @@ hipError_t simhip_call(const char *function, const void *arguments, size_t size)
     if (socket < 0) return give_up("cannot reach the simulator", errno);
     struct iovec parts[] = {{(void *)function, strlen(function) + 1}, {(void *)arguments, size}};
     int32_t status;
+    tell_sanitizer(__tsan_release, &calls_made);
     if (!send_message(socket, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}) ||
         !receive(socket, &status, sizeof status))
         return give_up("the simulator's process has ended", 0);
+    tell_sanitizer(__tsan_acquire, &callbacks_ended);
     return (hipError_t)status;
 }
