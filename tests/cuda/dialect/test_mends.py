@@ -18,6 +18,7 @@ def test_nvccs_liberties():
     assert [loaded.stored(f"instance<{number}>") for number in (3, 5)] == [3, 5]
 
 
+@pytest.mark.sweep
 def test_a_file_may_define_names_that_our_headers_have():
     source = """
     typedef unsigned long long uint64_t;
