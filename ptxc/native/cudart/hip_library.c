@@ -66,7 +66,9 @@ static void *search_for_rocm(void) {
         library = open_under(setting(ROOT_SETTINGS[i]), problem);
     if (!library) library = open_under("/opt/rocm", problem);
     for (size_t i = 0; !library && i < PTXC_COUNT(LIBRARY_NAMES); i++) library = ptxc_open_library(LIBRARY_NAMES[i]);
-    if (!library && *problem) ptxc_explain("ROCm's HIP library cannot be loaded: %s", problem);
+    const char *advice = "; put its folder on LD_LIBRARY_PATH, so that its own C++ library loads first";
+    if (!library && *problem)
+        ptxc_explain("ROCm's HIP library cannot be loaded: %s%s", problem, strstr(problem, "libstdc++") ? advice : "");
     else if (!library)
         ptxc_explain("ROCm is not installed: its HIP library (libamdhip64.so) was not found. Install ROCm 6.0 or later, "
                      "or set ROCM_PATH to its folder or PTXC_HIP_LIBRARY to the library" OR_SIMULATE);
