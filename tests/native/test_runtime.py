@@ -16,6 +16,10 @@ from ptxc.native.simhip.cards import CARDS
 pytestmark = [needs_provider, pytest.mark.skipif(not shutil.which("g++"), reason="needs the machine's compiler")]
 SOURCES = Path(__file__).parent / "sources"
 NO_DEVICE = "0 cudaErrorNoDevice\n"
+UNDER_SANITIZERS = (
+    *("launches", "device_settings", "printf_order", "symbol_copies"),
+    *("api_memory", "api_copies", "api_streams", "api_graphs", "api_capture"),
+)
 MANAGED = "100\n1001 5 110 > 16 16 43\n15 57 32\n55 1 64 1\n110 2 cudaSuccess\n"
 
 
@@ -171,7 +175,7 @@ def test_managed_variables_under_sanitizers(tmp_path, sanitized):
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize("name", ["launches", "device_settings", "printf_order", "symbol_copies"])
+@pytest.mark.parametrize("name", UNDER_SANITIZERS)
 def test_recorded_programs_under_sanitizers(tmp_path, sanitized, name):
     shell(f"$NVCC -c {RECORDED / name}/*.cu && g++ *.o {sanitized} -o prog", tmp_path)
     assert run(tmp_path, "")[0] == (RECORDED / name / "expected.txt").read_text()
