@@ -103,4 +103,6 @@ def mend(
                 Omitter(round, job.options, left_out).omit(errors)
             except CompileError as error:
                 raise left_out.refusal(error.diagnostics) from None
+            if text.edited().split() == preprocessed.split():  # what stands for the code has the error too
+                raise left_out.refusal([*map(round.diagnostic, errors)])
     return Mended(preprocessed, flags, reading)
