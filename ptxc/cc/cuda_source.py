@@ -94,7 +94,9 @@ class CudaSource:
         llvm = host_edits.with_unit(host_edits.with_nvccs_stub_names(llvm), self._unit)
         llvm = host_managed.with_true_addresses(host_edits.with_early_registration(llvm), self._source)
         with processes.scratch_folder() as scratch:
-            llvm, further = openmp.over_libgomp(llvm, self._source, scratch) if self._flags.has_openmp else (llvm, [])
+            further: list[str] = []
+            if self._flags.has_openmp:
+                llvm, further = openmp.over_libgomp(llvm, self._source, self._flags.host, scratch)
             llvm = host_edits.with_image(llvm, embedded)
             return host_pass.host_object(llvm, self._source, self._host, self._flags, further)
 

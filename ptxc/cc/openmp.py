@@ -26,16 +26,20 @@ _CONSTRUCTS = {
 }
 
 
-def over_libgomp(llvm: str, source: Source, scratch: str) -> tuple[str, list[str]]:
+def over_libgomp(llvm: str, source: Source, host_flags: list[str], scratch: str) -> tuple[str, list[str]]:
     """The host pass's text, and the flags that link the layer into it."""
     wanted = set(_DECLARED.findall(llvm))
     flags = ["-mllvm", "-openmp-opt-disable"]  # that optimiser is for LLVM's library
+    # A body is called through another type than its own, on purpose.
+    own_flags = [
+        "-emit-llvm",
+        *(flag for flag in host_flags if flag.startswith("-fsanitize=")),
+        "-fno-sanitize=function",
+    ]
     for name in _LAYER:
         defined = set(_NAME.findall((NATIVE / "openmp" / name).read_text(encoding="utf-8")))
         if wanted & defined:
-            write_atomically(
-                path := os.path.join(scratch, f"{name}.bc"), compile_own_c(f"openmp/{name}", ["-emit-llvm"])
-            )
+            write_atomically(path := os.path.join(scratch, f"{name}.bc"), compile_own_c(f"openmp/{name}", own_flags))
             flags += ["-mlink-builtin-bitcode", path]
         wanted -= defined
     if wanted:

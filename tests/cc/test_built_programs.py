@@ -26,14 +26,17 @@ def test_the_passes_agree_on_names_and_layouts(tmp_path, flags):
 
 
 @pytest.mark.sweep
-@pytest.mark.parametrize("level", ["-O0", "-O3"])
-def test_openmp_does_what_it_does_under_gcc(tmp_path, level):
+@pytest.mark.parametrize("flags", ["-O0", "-O3", "-fsanitize=address -fsanitize=undefined"])
+def test_openmp_does_what_it_does_under_gcc(tmp_path, flags):
     expected = shell(f"g++ -fopenmp -x c++ {SOURCES}/openmp.cu -o theirs && ./theirs", tmp_path).stdout
-    shell(f"$NVCC {level} -Xcompiler -fopenmp -c {SOURCES}/openmp.cu && g++ openmp.o -lgomp -o ours", tmp_path)
+    shell(f"$NVCC -Xcompiler '-fopenmp {flags}' -c {SOURCES}/openmp.cu", tmp_path)
+    shell(f"g++ {flags} openmp.o -lgomp -o ours", tmp_path)
     for schedule in ("static", "dynamic,3", "guided"):
-        assert shell("./ours", tmp_path, OMP_SCHEDULE=schedule).stdout == expected
+        finished = shell("./ours", tmp_path, OMP_SCHEDULE=schedule)
+        assert (finished.stdout, finished.stderr) == (expected, "")
 
 
+@pytest.mark.sweep
 def test_cudas_math_functions_on_the_host(tmp_path):
     def erfcinv(y):
         return mpmath.erfinv(1 - y)

@@ -165,7 +165,7 @@ def test_openmp_that_the_layer_lacks_is_refused(nvcc):
     assert "a.cu:2:" in printed and "`taskloop`" in printed
 
 
-@pytest.mark.parametrize("is_wrapped", [False, True])
+@pytest.mark.parametrize("is_wrapped", [False, pytest.param(True, marks=pytest.mark.sweep)])
 def test_the_nvcc_front_end_refuses_the_stand_in(tmp_path, monkeypatch, is_wrapped):
     program = os.path.join(toolkit.root(), "bin", "nvcc")
     if is_wrapped:
