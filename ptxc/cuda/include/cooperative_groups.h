@@ -5,7 +5,13 @@
 
 #ifndef __PTXC_BUILTIN__
 
+// libcu++ declares the block and the tile in this inner namespace.
 namespace cooperative_groups {
+namespace __v1 {}
+using namespace __v1;
+}  // namespace cooperative_groups
+
+namespace cooperative_groups::__v1 {
 
 namespace __ptxc {
 
@@ -286,6 +292,6 @@ __PTXC_FUNCTOR(bit_and, x & y)
 __PTXC_FUNCTOR(bit_or, x | y)
 __PTXC_FUNCTOR(bit_xor, x ^ y)
 
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::__v1
 
 #endif

@@ -5,7 +5,7 @@
 
 #ifndef __PTXC_BUILTIN__
 
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 
 template <class Group, class Element>
 __PTXC_INLINE void memcpy_async(const Group &group, Element *to, size_t to_count, const Element *from, size_t from_count) {
@@ -26,6 +26,6 @@ template <class Group> __PTXC_INLINE void memcpy_async(const Group &group, void 
 template <class Group> __PTXC_INLINE void wait(const Group &group) { group.sync(); }
 template <unsigned Pending, class Group> __PTXC_INLINE void wait_prior(const Group &group) { group.sync(); }
 
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::__v1
 
 #endif

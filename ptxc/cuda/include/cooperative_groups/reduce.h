@@ -5,7 +5,7 @@
 
 #ifndef __PTXC_BUILTIN__
 
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 
 namespace __ptxc {
 
@@ -63,6 +63,6 @@ __PTXC_INLINE void reduce_update_async(const Group &group, Atomic &&to, Value va
     if (group.thread_rank() == 0) __ptxc::update(to, result, operation);
 }
 
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::__v1
 
 #endif

@@ -5,7 +5,7 @@
 
 #ifndef __PTXC_BUILTIN__
 
-namespace cooperative_groups {
+namespace cooperative_groups::__v1 {
 
 namespace __ptxc {
 
@@ -76,6 +76,6 @@ __PTXC_INLINE Value exclusive_scan_update(const Group &group, Atomic &&atomic, V
     return __ptxc::scan_update(group, atomic, value, operation).exclusive;
 }
 
-}  // namespace cooperative_groups
+}  // namespace cooperative_groups::__v1
 
 #endif
