@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 from support.cuda_sources import compiled, program, refusal
+from support.programs import shell
 
 from ptxc.cuda import cccl
 from ptxc.cuda.clang.preamble import SearchPath, split
@@ -131,6 +132,49 @@ def test_the_names_of_cuda_12():
              + thrust::get<1>(thrust::make_tuple(0, thrust::make_pair(thrust::distance(out, out + 4), 0))).first;
     }"""
     assert program(source).stored("k") == 21120
+
+
+@pytest.mark.sweep
+def test_a_program_that_needs_the_driver_is_refused(tmp_path):
+    write(tmp_path, {"a.cu": "#include <cuda/stream>\nint main() { cuda::stream_ref(cudaStream_t()).sync(); }"})
+    assert "cuStreamSynchronize is unsupported" in shell("! $NVCC a.cu", tmp_path).stderr
+
+
+@pytest.mark.sweep
+def test_the_host_compiler_finds_it(tmp_path):
+    text = "#include <thrust/host_vector.h>\nint main() { return thrust::host_vector<int>(3, 7)[2]; }"
+    write(tmp_path, {"a.cpp": text})
+    shell("$NVCC a.cpp && ./a.out", tmp_path, status=7)
+
+
+@pytest.mark.sweep
+def test_algorithms_do_without_bulk_copies(tmp_path):
+    source = """#include <cub/device/device_merge.cuh>
+    #include <cub/device/device_transform.cuh>
+    #include <cuda/barrier>
+    __global__ void copy(const int4 *in, int4 *out) {
+        __shared__ int4 tile[4];
+        __shared__ alignas(8) char room[8];
+        auto &barrier = *reinterpret_cast<cuda::barrier<cuda::thread_scope_block> *>(room);
+        init(&barrier, 1);
+        cuda::memcpy_async(tile, in, cuda::aligned_size_t<16>(sizeof tile), barrier);
+        barrier.arrive_and_wait();
+        *out = tile[3];
+    }
+    int main() {
+        int *data;
+        cudaMallocManaged(&data, 400);
+        for (int i = 0; i < 16; i++) data[i] = i;
+        cub::DeviceTransform::Transform(cuda::std::tuple(data, data), data + 16, 16, cuda::std::plus<>());
+        size_t bytes = 4096;
+        void *temp;
+        cudaMalloc(&temp, bytes);
+        cub::DeviceMerge::MergeKeys(temp, bytes, data, 16, data + 16, 16, data + 32);
+        copy<<<1, 1>>>((int4 *)(data + 48), (int4 *)data);
+        return cudaDeviceSynchronize() ? 1 : data[1];
+    }"""
+    write(tmp_path, {"a.cu": source})
+    shell("$NVCC -arch=sm_90 a.cu && ./a.out", tmp_path, status=26)
 
 
 @pytest.mark.sweep
