@@ -102,6 +102,7 @@ def test_the_builtin_front_end_leaves_it_to_clang():
     assert "classes" in found.message
 
 
+@pytest.mark.sweep
 def test_an_old_standard_is_refused_by_name():
     found = refusal(LIGHT + storing("1"), std="c++14")
     assert (found.code, found.line) == ("C0006", 1)
