@@ -66,6 +66,7 @@ RUNTIME = Library(
     r"cuda(?:_runtime|_runtime_api)?\.h",
     "cudart",
     r"cuda\.(?:cudart|bindings\.runtime)",
+    advice="build C and C++ with `ptxc-nvcc`, which provides it; or use HIP, whose calls `hipify-perl` renames",
 )
 CUPY = Library(
     "CuPy",
