@@ -31,6 +31,7 @@ TITLES = {
     "barriers": "Barriers",
     "mbarrier": "mbarrier",
     "control": "Control flow",
+    "stack": "The stack",
     "async_copy": "Asynchronous copies",
     "matrix_moves": "Matrix moves",
     "mma": "mma",

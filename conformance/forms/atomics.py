@@ -13,7 +13,7 @@ COMBINE = {"and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor, "m
 
 
 def cases():
-    forms = forms_of("atom", "red")
+    forms = [form for form in forms_of("atom", "red") if form.choices["T"] != "b128"]
     spellings = [one for form in forms for one in covering_spellings(form, "OP", "T", "SPACE")]
     alone = [uncontended(one, place) for one in spellings for place in places_for(one.modifiers)]
     yield from pack("atomics", alone, size=12)

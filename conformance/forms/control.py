@@ -90,6 +90,7 @@ def branches():
     by_warp = np.choose(np.arange(THREADS) // 32 % 4, [A + 5, ~A, 7, ~A])
     yield probe("brx.idx.uni", "bfe.u32 %n, %t, 5, 2;" + TABLE.format("brx.idx.uni"), by_warp)
     yield probe("trap (not taken)", f"setp.gt.u32 %p, %t, {THREADS}; @%p trap; mov.b32 %d, %a;", A)
+    yield probe("brkpt (not taken)", f"setp.gt.u32 %p, %t, {THREADS}; @%p brkpt; mov.b32 %d, %a;", A)
 
 
 def calls_and_exits():

@@ -53,12 +53,15 @@ def lowered(inputs: Inputs, job: Job) -> Module:
 
 
 def _front_end(inputs: Inputs, job: Job) -> Module:
-    if inputs.cuda or job.options.program:
+    from ptxc.cuda.numba_shims import numba_shims
+
+    sources = [*inputs.cuda, *numba_shims(inputs.ptx, inputs.cuda)]
+    if sources or job.options.program:
         from ptxc.cuda import frontend as cuda
 
-        if not inputs.cuda:
+        if not sources:
             return cuda.link_compiled(inputs.ptx, job)
-        return cuda.translate(inputs.cuda, job, inputs.ptx)
+        return cuda.translate(sources, job, inputs.ptx)
     from ptxc.ptx import frontend as ptx
 
     return ptx.translate(inputs.ptx, job.options.kernels, job)

@@ -35,7 +35,7 @@ class Relocation(NamedTuple):
 
 
 class Global(Symbol):
-    """A global, constant or shared variable. A shared one of size 0 is the dynamic shared memory."""
+    """A variable outside functions. A shared one of size 0 is the dynamic shared memory; a local one is a thread's."""
 
     __slots__ = ("align", "data", "is_far", "is_managed", "read_only", "relocations", "size")
 
@@ -51,7 +51,7 @@ class Global(Symbol):
 
     @property
     def is_visible_to_host(self) -> bool:
-        return self.type.space is not Space.SHARED and not self.read_only
+        return self.type.space not in (Space.SHARED, Space.LOCAL) and not self.read_only
 
 
 class Parameter(NamedTuple):

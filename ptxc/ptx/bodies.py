@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from ptxc.diagnostics import Diagnostic, Origin, Source, Span
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.errors import CompileError, placed
-from ptxc.ir import I8, Block, Variable, ops
+from ptxc.ir import I8, Block, Value, Variable, ops
 from ptxc.job import check_time
 from ptxc.ptx import syntax
 from ptxc.ptx.declarations import Shape, param_storage, shape_of
+from ptxc.ptx.header import Header, modern_spelling
 from ptxc.ptx.instructions import lower_instruction
-from ptxc.ptx.names import Meaning, Register, RegisterRange, Storage, VectorRegister
+from ptxc.ptx.names import DynamicStack, Meaning, Register, RegisterRange, Storage, VectorRegister
 from ptxc.ptx.operands import PtxBuilder
 from ptxc.ptx.types import PRED
 
@@ -26,7 +27,11 @@ class Surroundings(NamedTuple):
 
     source: Source
     files: Mapping[int, str]  # of `.file`
+    header: Header
+    registers: Sequence[syntax.Declaration]  # declared outside any function
     define_variable: Callable[[syntax.Declaration], Storage]
+    register_home: Callable[[syntax.Declaration], Value]
+    dynamic_stack: Callable[[], DynamicStack]
 
 
 class BodyLowering:
@@ -34,6 +39,7 @@ class BodyLowering:
         """Inline PTX has no surroundings, and everything in it keeps the builder's span."""
         self._b = b
         self._surroundings = surroundings
+        self._is_old = b.header.is_old
         self._errors: list[Diagnostic] = []
         self._labels: dict[int, Block] = {}  # by the id of their statement
         self._origin: Origin | None = None
@@ -88,7 +94,8 @@ class BodyLowering:
             self._locate(statement, statement.spelling)
             if statement.guard:
                 b.guard = b.value(statement.guard, PRED)
-            lower_instruction(b, statement.spelling, statement.operands)
+            spelling = modern_spelling(statement.spelling, b.header) if self._is_old else statement.spelling
+            lower_instruction(b, spelling, statement.operands)
         elif type(statement) is syntax.Location:
             self._origin = self._origin_of(statement)
         elif type(statement) is syntax.Label and not statement.names:
@@ -141,7 +148,7 @@ class BodyLowering:
         if shape.space == "local":
             if not 0 < shape.size < 2**31:
                 raise b.error(codes.BAD_DECLARATION, f"`{declaration.name}` cannot have {shape.size} bytes")
-            return Storage(b.alloca(I8, shape.size, shape.align), shape.size, shape.element_size)
+            return Storage(b.alloca(I8, shape.size, shape.align), shape.size, shape.index_unit)
         if self._surroundings is None:
             raise b.error(codes.UNSUPPORTED_DECLARATION, f"inline PTX cannot declare .{shape.space} variables")
         return self._surroundings.define_variable(declaration)

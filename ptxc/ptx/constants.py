@@ -12,6 +12,7 @@ from ptxc.ir.values import float_bits, float_value
 from ptxc.ptx import syntax
 from ptxc.ptx.syntax import Integer, Operand, Real
 from ptxc.ptx.types import PtxType
+from ptxc.targets import WARP_SIZE
 
 _WRAP = 1 << 64
 _LONGEST_LITERAL = 1100
@@ -37,6 +38,8 @@ def make_integer(value: int, unsigned: bool = False) -> Integer:
 
 
 def parse_number(text: str) -> Integer | Real:
+    if text == "WARP_SZ":
+        return Integer(WARP_SIZE)
     lowered = text.lower()
     if len(text) > _LONGEST_LITERAL:
         raise ConstantError("this literal is too long")
@@ -152,8 +155,8 @@ def conditional(condition: Operand, if_true: Operand, if_false: Operand) -> Oper
 
 def describe(node: Operand) -> str:
     """An operand, briefly, for a message."""
-    while isinstance(node, syntax.Offset | syntax.Generic | syntax.Masked):
-        node = node.base if isinstance(node, syntax.Offset) else node.operand
+    while isinstance(node, syntax.Offset | syntax.Element | syntax.Generic | syntax.Masked):
+        node = node.base if isinstance(node, syntax.Offset | syntax.Element) else node.operand
     match node:
         case syntax.Name(text, suffix):
             return f"{text}.{suffix}" if suffix else text

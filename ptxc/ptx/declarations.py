@@ -9,9 +9,9 @@ from ptxc.diagnostics import Code, Span
 from ptxc.diagnostics.catalog import inputs
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.errors import refuse
-from ptxc.ir import I32, I64, VOID, Builder, Type, Value
+from ptxc.ir import I32, I64, VOID, Builder, Space, Type, Value
 from ptxc.ir.limits import MAX_PARAMETER_BYTES
-from ptxc.ir.types import array, integer, struct, vector
+from ptxc.ir.types import array, integer, pointer, struct, vector
 from ptxc.ptx.names import Storage
 from ptxc.ptx.syntax import Declaration, Signature
 from ptxc.ptx.types import TYPES, PtxType
@@ -38,9 +38,18 @@ class Shape(NamedTuple):
         return self.type.ir.size * self.lanes
 
     @property
+    def index_unit(self) -> int:
+        """The bytes of a step in `a[i]`. For ptxas that is one scalar, even in an array of vectors."""
+        return self.type.ir.size
+
+    @property
     def size(self) -> int:
         """0 for an array of unknown size."""
         return self.element_size * math.prod(extent or 0 for extent in self.dimensions)
+
+    @property
+    def is_unsized(self) -> bool:
+        return None in self.dimensions
 
     @property
     def is_scalar(self) -> bool:
@@ -61,6 +70,8 @@ def shape_of(declaration: Declaration, span: Span | None) -> Shape:
 
     if any(word in OPAQUE_TYPES for word in words):
         raise refuse(codes.TEXTURES, "textures and surfaces are not supported", span)
+    if any(word.startswith("const[") for word in words):
+        raise refuse(codes.UNSUPPORTED_DECLARATION, "constant banks are not supported", span)
     own = words[: words.index("ptr")] if "ptr" in words else words
     spaces = [word for word in own if word in _SPACES]
     types = [TYPES[word] for word in words if word in TYPES]
@@ -99,9 +110,14 @@ def signature_shapes(signature: Signature, span: Span | None) -> tuple[list[Shap
     for shape in (*results, *parameters):
         if shape.space not in ("reg", "param"):
             raise refuse(codes.BAD_DECLARATION, "a function's parameters are .reg or .param", span)
-        if None in shape.dimensions:
-            raise refuse(codes.UNSUPPORTED_DECLARATION, "variable argument lists are not supported", span)
+    if any(shape.is_unsized for shape in (*results, *parameters[:-1])):
+        raise refuse(codes.BAD_DECLARATION, "only a function's last parameter may be an array with no size", span)
     return results, parameters
+
+
+def argument_type(shape: Shape) -> Type:
+    """The rest of a variadic function's arguments stay in the caller's frame."""
+    return pointer(Space.LOCAL) if shape.is_unsized else passing_type(shape.size)
 
 
 def result_type(results: list[Shape]) -> Type:
@@ -112,7 +128,7 @@ def result_type(results: list[Shape]) -> Type:
 def param_storage(b: Builder, shape: Shape) -> Storage:
     """Whole words, so that the parameter can be passed with one load."""
     address = b.alloca(I32, max(-(-shape.size // 4), 1), max(shape.align, 8))
-    return Storage(address, shape.size, shape.element_size, is_param=True)
+    return Storage(address, shape.size, shape.index_unit, is_param=True)
 
 
 def to_passed(b: Builder, value: Value) -> Value:

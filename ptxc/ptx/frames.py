@@ -9,9 +9,19 @@ any other way stays whole.
 from __future__ import annotations
 
 import bisect
-from collections.abc import Iterator
 
-from ptxc.ptx.syntax import Address, Declaration, Instruction, Integer, Name, Offset, Operand, Scope, Statement
+from ptxc.ptx.syntax import (
+    Address,
+    Declaration,
+    Instruction,
+    Integer,
+    Name,
+    Offset,
+    Operand,
+    Scope,
+    Statement,
+    instructions_in,
+)
 
 _GENERIC, _LOCAL = Name("%SP"), Name("%SPL")
 _WIDTHS = {"v2": 2, "v4": 4, "v8": 8}
@@ -40,14 +50,6 @@ def _is_depot(statement: Statement) -> bool:
     )
 
 
-def _instructions(scope: Scope) -> Iterator[Instruction]:
-    for statement in scope.statements:
-        if type(statement) is Instruction:
-            yield statement
-        elif type(statement) is Scope:
-            yield from _instructions(statement)
-
-
 def _object_start(instruction: Instruction) -> int | None:
     match instruction.operands if instruction.spelling == "add.u64" else ():
         case (Name(), base, Integer(start)) if base in (_GENERIC, _LOCAL):
@@ -66,11 +68,11 @@ class _Frame:
         self._own_names = {depot.name, _GENERIC.text, _LOCAL.text}
         self._pointers = {
             instruction.operands[0]: start
-            for instruction in _instructions(body)
+            for instruction in instructions_in(body)
             if (start := _object_start(instruction)) is not None
         }
         size = depot.dimensions[0] or 0
-        self._starts = sorted({0, *(start for start in map(_object_start, _instructions(body)) if start)})
+        self._starts = sorted({0, *(start for start in map(_object_start, instructions_in(body)) if start)})
         if len(self._starts) == 1 or self._starts[0] < 0 or self._starts[-1] >= size:
             raise _IrregularFrame
         self._ends = dict(zip(self._starts, (*self._starts[1:], size), strict=True))

@@ -11,19 +11,20 @@ from collections.abc import Callable, Sequence
 from ptxc.diagnostics import Diagnostic, Source
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.errors import CompileError, placed, refuse
-from ptxc.ir import Builder, Function, Global, Module, Space, Symbol, ops
+from ptxc.ir import I32, Builder, Function, Global, Module, Space, Symbol, Value, ops
 from ptxc.job import Job
 from ptxc.ptx import syntax
 from ptxc.ptx.bodies import Surroundings
 from ptxc.ptx.builtins import BUILTINS
 from ptxc.ptx.declarations import from_passed, passing_type, shape_of, to_passed
 from ptxc.ptx.initialisers import Initialiser, sized
-from ptxc.ptx.names import Callee, Meaning, Storage
+from ptxc.ptx.names import Callee, DynamicStack, Meaning, Storage
 from ptxc.ptx.routines import declare_routine, lower_routine
 from ptxc.ptx.units import Named, Unit, is_definition
 from ptxc.symbols.selection import select_kernels
 
 _LIBRARY = os.path.join(os.path.dirname(__file__), "library")
+_STACK_ALIGNMENT = 16
 _REFUSED_CALLS = (
     (r"malloc|free|__nv_aligned_device_malloc|_Z(n[wa]m|d[la]Pv)\w*", codes.DEVICE_MALLOC, "device `malloc` is"),
     (r"cudaCG\w+", codes.GRID_SYNC, "grid-wide synchronisation is"),
@@ -87,6 +88,7 @@ class _Linker:
         self._meanings: dict[int, Meaning] = {}  # by the id of their definition
         self._symbols: dict[str, Symbol] = {symbol.name: symbol for symbol in (*module.functions, *module.globals)}
         self._pending: deque[tuple[Symbol, Callable[[], None]]] = deque()
+        self._stack: DynamicStack | None = None
         for unit in units:
             for item in filter(_is_exported, unit.items.values()):
                 self._export(unit, item)
@@ -170,7 +172,7 @@ class _Linker:
             if isinstance(item, syntax.Routine):
                 self._meanings[id(item)] = Callee(shared or self._add_routine(unit, item), item.signature)
             elif isinstance(shared, Global):
-                self._meanings[id(item)] = Storage(shared, shared.size, shape_of(item, None).element_size)
+                self._meanings[id(item)] = Storage(shared, shared.size, shape_of(item, None).index_unit)
             else:
                 self._meanings[id(item)] = self._add_storage(unit, item)
         return self._meanings[id(item)]
@@ -196,17 +198,49 @@ class _Linker:
         if function.is_kernel and function.name != routine.name:
             message = f"this kernel is named `{function.name}` in the code object"
             self._module.report(function, Diagnostic.at(codes.RENAMED, message, function.span))
-        surroundings = Surroundings(unit.source, unit.files, functools.partial(self._add_storage, unit))
+        surroundings = Surroundings(
+            unit.source,
+            unit.files,
+            unit.header,
+            unit.registers,
+            functools.partial(self._add_storage, unit),
+            functools.partial(self._register_home, unit),
+            self._dynamic_stack,
+        )
         find = functools.partial(self.find, unit)
         self._pending.append((function, lambda: lower_routine(self._module, function, routine, surroundings, find)))
         return function
 
+    def _register_home(self, unit: Unit, register: syntax.Declaration) -> Value:
+        if id(register) not in self._meanings:
+            shape = shape_of(register, unit.span(register))
+            home = self._add_local(f"register.{len(self._symbols)}", shape.size, shape.align)
+            self._meanings[id(register)] = Storage(home, shape.size, shape.index_unit)
+        found = self._meanings[id(register)]
+        assert isinstance(found, Storage)
+        return found.address
+
+    def _dynamic_stack(self) -> DynamicStack:
+        if self._stack is None:
+            size = self._job.options.stack_size
+            used = self._add_local("stack.used", I32.size, I32.size)
+            used.data = bytes(I32.size)
+            self._stack = DynamicStack(self._add_local("stack.memory", max(size, 1), _STACK_ALIGNMENT), size, used)
+        return self._stack
+
+    def _add_local(self, name: str, size: int, align: int) -> Global:
+        """The name has a dot, so it is no user's."""
+        variable = Global(name, Space.LOCAL, size, align, None)
+        self._register(variable)
+        return variable
+
     def _add_storage(self, unit: Unit, declaration: syntax.Declaration) -> Storage:
         span, initialiser = unit.span(declaration), declaration.initialiser
         shape = sized(shape_of(declaration, span), initialiser)
-        if shape.space not in ("global", "const", "shared"):
-            message = f".{shape.space} variables outside a function are not supported"
-            raise refuse(codes.UNSUPPORTED_DECLARATION, message, span)
+        if shape.space == "param":
+            raise refuse(codes.BAD_DECLARATION, "a .param variable belongs in a function", span)
+        if shape.space == "local" and shape.size >= 2**31:
+            raise refuse(codes.BAD_DECLARATION, f"`{declaration.name}` cannot have {shape.size} bytes", span)
         if not is_definition(declaration):
             raise _unresolved(declaration)
         if None in shape.dimensions and "extern" not in declaration.qualifiers:
@@ -219,9 +253,7 @@ class _Linker:
             filler = Initialiser(variable, shape, functools.partial(self._address_in_data, unit, variable))
             self._pending.append((variable, lambda: filler.fill(initialiser)))
         first = initialiser.items[0] if isinstance(initialiser, syntax.Braces) and initialiser.items else None
-        return Storage(
-            variable, size, shape.element_size, False, first.text if isinstance(first, syntax.Name) else None
-        )
+        return Storage(variable, size, shape.index_unit, False, first.text if isinstance(first, syntax.Name) else None)
 
     def _address_in_data(self, unit: Unit, holder: Global, name: str) -> Symbol:
         try:
@@ -231,7 +263,7 @@ class _Linker:
         if found is None:
             raise refuse(codes.UNDEFINED, f"`{name}` is not defined", holder.span)
         symbol = found.function if isinstance(found, Callee) else found.address if isinstance(found, Storage) else None
-        if not isinstance(symbol, Symbol) or symbol.type.space is Space.SHARED:
+        if not isinstance(symbol, Symbol) or symbol.type.space in (Space.SHARED, Space.LOCAL):
             raise refuse(codes.BAD_DECLARATION, f"an initialiser cannot hold the address of `{name}`", holder.span)
         if isinstance(symbol, Function) and symbol.is_kernel:
             raise refuse(codes.DEVICE_LAUNCH, "device-side launch is not supported", holder.span)

@@ -33,6 +33,8 @@ def lower_instruction(b: PtxBuilder, spelling: str, operands: Sequence[Operand])
 
 def _no_form(b: PtxBuilder, spelling: str, matches: Sequence[Match], found: int) -> Exception:
     if not matches:
+        if not b.header.has_address_size and spelling.startswith("cvta.") and spelling.endswith(".u32"):
+            return b.narrow_address(f"`{spelling}` makes an address of 32 bits")
         from ptxc.ptx.unknown_forms import explain_unknown
 
         return explain_unknown(spelling, b.span)
@@ -55,7 +57,7 @@ def _source(b: PtxBuilder, node: Operand | None, spec: OperandSpec) -> Any:
     if spec.kind == "literal":
         return b.literal(node)
     if spec.elements is not None:
-        return b.values(node, spec.type, spec.elements, spec.wider)
+        return (b.values_or_sinks if spec.has_sinks else b.values)(node, spec.type, spec.elements, spec.wider)
     return b.value(node, spec.type, spec.wider)
 
 

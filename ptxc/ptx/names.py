@@ -26,16 +26,24 @@ class Storage(NamedTuple):
 
     address: Value
     size: int
-    element_size: int
+    index_unit: int
     is_param: bool = False
     first_name: str | None = None  # in its initialiser: a table of functions can stand for their prototype
+
+
+class DynamicStack(NamedTuple):
+    """What `alloca` takes its memory from."""
+
+    memory: Value
+    size: int
+    used: Value  # the address of the number of bytes in use
 
 
 class KernelParameter(NamedTuple):
     argument: Value  # the value, or for an aggregate its address
     offset: int
     size: int
-    element_size: int
+    index_unit: int
 
 
 class Callee(NamedTuple):

@@ -8,28 +8,46 @@ from collections.abc import Sequence
 from ptxc.diagnostics import Code, Diagnostic, Span
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.errors import CompileError, refuse
-from ptxc.ir import I32, I64, Block, Builder, Const, Function, Module, Space, Value, ops
+from ptxc.ir import I1, I8, I32, I64, Block, Builder, Const, Function, Module, Space, Value, Variable, ops
 from ptxc.ir.types import integer, pointer, vector
 from ptxc.ptx import syntax
 from ptxc.ptx.constants import ConstantError, describe, literal_bits
-from ptxc.ptx.names import Callee, KernelParameter, Meaning, Register, Scopes, Storage, VectorRegister
+from ptxc.ptx.header import Header
+from ptxc.ptx.names import Callee, DynamicStack, KernelParameter, Meaning, Register, Scopes, Storage, VectorRegister
 from ptxc.ptx.special_registers import GEOMETRY, read_special
 from ptxc.ptx.syntax import Name, Operand
-from ptxc.ptx.types import PRED, PtxType, fits
+from ptxc.ptx.types import PRED, TYPES, PtxType, fits
 
 _ELEMENTS = {"x": 0, "y": 1, "z": 2, "w": 3, "r": 0, "g": 1, "b": 2, "a": 3}
 SINK = Name("_")
+_NEWEST = Header()
 
 
 class PtxBuilder(Builder):
     """What a form's lowering builds with. `span` is that of the instruction being lowered."""
 
-    def __init__(self, module: Module, function: Function, block: Block | None, scopes: Scopes) -> None:
+    def __init__(
+        self, module: Module, function: Function, block: Block | None, scopes: Scopes, header: Header = _NEWEST
+    ) -> None:
         super().__init__(function, block)
         self.module = module
         self.scopes = scopes
         self.return_block: Block | None = None  # inline PTX has none
+        self.header = header
         self.takes_param_address = False
+        self.stack: DynamicStack | None = None  # in a function that uses it
+        self.module_registers: dict[Variable, Value] = {}  # each with its home in local memory
+        self.workspace_halves: set[str] = set()  # the `%envreg` read so far that `grid.sync()` needs
+
+    def save_module_registers(self) -> None:
+        for variable, home in self.module_registers.items():
+            value = self.read(variable)
+            self.store(home, self.resize(value, I8) if value.type is I1 else value)
+
+    def restore_module_registers(self) -> None:
+        for variable, home in self.module_registers.items():
+            type = variable.type
+            self.write(variable, self.resize(self.load(I8, home), I1) if type is I1 else self.load(type, home))
 
     def error(self, code: Code, message: str, at: Operand | None = None, *, help: str | None = None) -> CompileError:
         """For `raise b.error(...)`. It points at the operand `at` where that stands on the instruction's line."""
@@ -38,6 +56,12 @@ class PtxBuilder(Builder):
     def remark(self, code: Code, message: str, *, help: str | None = None) -> None:
         """A warning or a note about this instruction."""
         self.module.report(self.function, Diagnostic.at(code, message, self.span, help=help))
+
+    def narrow_address(self, message: str, at: Operand | None = None) -> CompileError:
+        """For an address of 32 bits where one of 64 is needed."""
+        if self.header.has_address_size:
+            return self.error(codes.TYPE_MISMATCH, message, at)
+        return self.error(codes.ADDRESS_SIZE, "32-bit addressing is not supported", at, help=message)
 
     def _span_of(self, text: str) -> Span | None:
         span = self.span
@@ -130,7 +154,7 @@ class PtxBuilder(Builder):
     def _address_value(self, node: Operand, wanted: PtxType) -> Value:
         """`name` or `name+4` as a number."""
         base, offset = self._split(node)
-        found = self.meaning(base) if isinstance(base, Name) else None
+        found = self._addressed(base)
         if isinstance(found, Register) and wanted.kind in "bus":
             return self.add(self.value(base, wanted), offset)
         if not isinstance(found, Storage | KernelParameter | Callee):
@@ -138,13 +162,16 @@ class PtxBuilder(Builder):
         address = self.address_of(found)
         narrowest = 32 if address.type.space in (Space.SHARED, Space.LOCAL, Space.CONST) else 64
         if wanted.ir not in (I32, I64) or wanted.bits < narrowest:
-            raise self.error(codes.TYPE_MISMATCH, f"the address of `{describe(base)}` is not a {wanted}", base)
+            raise self.narrow_address(f"the address of `{describe(base)}` is not a {wanted}", base)
         self.takes_param_address |= isinstance(found, Storage) and found.is_param
         return self.cast(ops.PTRTOINT, self.ptradd(address, offset), wanted.ir)
 
     def values(self, node: Operand, wanted: PtxType, count: int, wider: bool = False) -> list[Value]:
         """A braced list, or a vector register."""
         return [self.value(item, wanted, wider) for item in self._elements(node, count)]
+
+    def values_or_sinks(self, node: Operand, wanted: PtxType, count: int, wider: bool) -> list[Value | None]:
+        return [None if item == SINK else self.value(item, wanted, wider) for item in self._elements(node, count)]
 
     def _elements(self, node: Operand, count: int) -> Sequence[Operand]:
         items: Sequence[Operand] = (node,)
@@ -181,15 +208,31 @@ class PtxBuilder(Builder):
                 found = self.meaning(node.base) if isinstance(node.base, Name) else None
                 if not isinstance(found, Storage | KernelParameter):
                     raise self.error(codes.BAD_OPERAND, f"`{describe(node.base)}` is not an array", node.base)
-                scale = found.element_size
+                scale = found.index_unit
             offset += node.offset * scale
             node = node.base
         return node, offset
 
+    def _addressed(self, base: Operand) -> Meaning | None:
+        if isinstance(base, syntax.Element):
+            return self.element(base)
+        return self.meaning(base) if isinstance(base, Name) else None
+
+    def element(self, node: syntax.Element) -> Storage:
+        """As in ptxas, an index is signed whatever its register's type."""
+        array, register = self.meaning(node.base), self.scopes.find(node.register.text)
+        if not isinstance(array, Storage | KernelParameter):
+            raise self.error(codes.BAD_OPERAND, f"`{describe(node.base)}` is not an array", node.base)
+        type = register.type if isinstance(register, Register) and register.type.kind in "bus" else TYPES["s32"]
+        start = self.address_of(array)
+        index = self.resize(self.value(node.register, type), integer(start.type.bits), signed=True)
+        address = self.ptradd(start, self.mul(self.add(index, node.offset), array.index_unit))
+        return Storage(address, array.index_unit, array.index_unit, isinstance(array, Storage) and array.is_param)
+
     def split_address(self, node: Operand) -> tuple[Operand, int]:
         if isinstance(node, syntax.Address) and len(node.items) == 1:
             return self._split(node.items[0])
-        if isinstance(node, syntax.Offset) and node.in_elements:
+        if isinstance(node, syntax.Element) or (isinstance(node, syntax.Offset) and node.in_elements):
             return self._split(node)
         raise self.error(codes.BAD_OPERAND, f"expected an address in brackets, found `{describe(node)}`", node)
 
@@ -209,7 +252,7 @@ class PtxBuilder(Builder):
     def pointer_to(self, base: Operand, offset: int, space: Space) -> Value:
         if isinstance(base, syntax.Integer):
             return self.cast(ops.INTTOPTR, Const(I64, base.value + offset), pointer(space))
-        found = self.meaning(base) if isinstance(base, Name) else None
+        found = self._addressed(base)
         if isinstance(found, Storage | KernelParameter):
             address = self.ptradd(self.address_of(found), offset)
             if space not in (Space.GENERIC, address.type.space):
@@ -220,7 +263,7 @@ class PtxBuilder(Builder):
         narrowest = {Space.SHARED: 16, Space.LOCAL: 16, Space.CONST: 32}.get(space, 64)
         if register.type.kind not in "bus" or not narrowest <= register.type.bits <= 64:
             message = f"`{describe(base)}` is a {register.type} register, which cannot hold this address"
-            raise self.error(codes.TYPE_MISMATCH, message, base)
+            raise self.narrow_address(message, base)
         return self.ptradd(self.cast(ops.INTTOPTR, self.as_bits(self.read(register.variable)), pointer(space)), offset)
 
     # Results
@@ -248,5 +291,7 @@ class PtxBuilder(Builder):
             self.assign(item, piece, part, wider and part is type)
 
     def assign_all(self, node: Operand, values: Sequence[Value], type: PtxType, wider: bool = False) -> None:
+        if node == SINK:
+            return
         for item, value in zip(self._elements(node, len(values)), values, strict=True):
             self.assign(item, value, type, wider)

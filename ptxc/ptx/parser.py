@@ -16,7 +16,6 @@ from ptxc.grammar import load_parser
 from ptxc.job import check_time
 from ptxc.ptx import constants, syntax
 from ptxc.ptx.syntax import Declaration, Directive, Integer, Name, Operand, Signature
-from ptxc.targets import WARP_SIZE
 
 _PLAIN_PARTS = re.compile(r"((?:@(\S+)\s+)?)([^\s;]+)([^;]*;)(\s*)")
 _PLAIN_OPERANDS = re.compile(r"\{[^}]*\}|\[[^\]]*\]|[^\s,;]+")
@@ -25,6 +24,7 @@ _TERMINAL_NAMES = {
     "NAME": "a name",
     "NUMBER": "a number",
     "WORD": "a directive",
+    "TUNING": "a directive",
     "STRING": "a string",
     "PLAIN_INSTRUCTIONS": "an instruction",
     "$END": "the end of the file",
@@ -112,7 +112,7 @@ class _Nodes(Transformer[Token, Any]):
     fragment = scope
 
     def qualifiers(self, children: list[Any]) -> tuple[str | int, ...]:
-        return tuple(child[1:] if isinstance(child, Token) else child for child in children)
+        return tuple(child[1:].removesuffix("[0]") if isinstance(child, Token) else child for child in children)
 
     def alignment(self, children: list[Token]) -> int:
         return _count(children[0])
@@ -124,6 +124,13 @@ class _Nodes(Transformer[Token, Any]):
         name, registers, dimensions, initialiser = children
         count = None if registers is None else _count(registers)
         return name, {"registers": count, "dimensions": self._extents(name, dimensions), "initialiser": initialiser}
+
+    def fields(self, children: list[Any]) -> Operand:
+        """Of a texture or a sampler, which is refused where it is used."""
+        return syntax.Group(())
+
+    def semicolon(self, children: list[Any]) -> None:
+        return None
 
     def dimension(self, children: list[Any]) -> Any:
         return children[0]
@@ -142,6 +149,8 @@ class _Nodes(Transformer[Token, Any]):
 
     def routine(self, children: list[Any]) -> syntax.Routine:
         qualifiers, kind, _, results, name, parameters, directives, *body = children
+        if kind == ".entry" and not body:
+            raise _BadConstant(f"the kernel `{name}` has no body", name, codes.SYNTAX)
         signature = Signature(results or (), parameters or (), directives)
         return syntax.Routine(
             *_place(name), str(name), kind == ".entry", qualifiers or (), signature, body[0] if body else None
@@ -180,7 +189,7 @@ class _Nodes(Transformer[Token, Any]):
         return syntax.Negated("!", _name(children[2])) if children[1] == "!" else _name(children[1])
 
     def name(self, children: list[Token]) -> Operand:
-        return Integer(WARP_SIZE) if children[0] == "WARP_SZ" else _name(children[0])
+        return _name(children[0])
 
     def number(self, children: list[Token]) -> Operand:
         return _folded(children[0], constants.parse_number, children[0])
@@ -201,10 +210,14 @@ class _Nodes(Transformer[Token, Any]):
 
     def element(self, children: list[Any]) -> Operand:
         name, index = children
-        if not isinstance(index, Integer):
-            message = "an index that is not an integer constant is not supported: compute the address"
-            raise _BadConstant(message, name, codes.UNSUPPORTED_INSTRUCTION)
-        return syntax.Offset(_name(name), index.value, in_elements=True)
+        match index:
+            case Integer(offset):
+                return syntax.Offset(_name(name), offset, in_elements=True)
+            case Name():
+                return syntax.Element(_name(name), index, 0)
+            case syntax.Offset(Name() as register, offset, False):
+                return syntax.Element(_name(name), register, offset)
+        raise _BadConstant("an index is an integer, a register, or their sum", name, codes.BAD_OPERAND)
 
     def applied(self, children: list[Any]) -> Operand:
         function, operand = children
@@ -275,8 +288,10 @@ def _expectation(error: UnexpectedInput) -> str | None:
         return "is a `;` or a `,` missing before this?"
     literals = {terminal.name: terminal.pattern for terminal in _parser().terminals if terminal.pattern.type == "str"}
     names = sorted(
-        _TERMINAL_NAMES.get(name) or f"`{literals[name].value}`"
-        for name in accepted
-        if name in _TERMINAL_NAMES or name in literals
+        {
+            _TERMINAL_NAMES.get(name) or f"`{literals[name].value}`"
+            for name in accepted
+            if name in _TERMINAL_NAMES or name in literals
+        }
     )
     return f"expected {' or '.join(names)}" if 0 < len(names) <= _MOST_EXPECTED_SHOWN else None

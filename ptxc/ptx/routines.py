@@ -8,15 +8,24 @@ from collections.abc import Callable
 from ptxc.diagnostics import Source, Span
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.errors import refuse
-from ptxc.ir import F32, F64, I64, Function, Module, Parameter, Space, Type, Value, ops
+from ptxc.ir import F32, F64, I32, I64, Function, Module, Parameter, Space, Type, Value, ops
 from ptxc.ir.types import integer, pointer, vector
 from ptxc.ptx import syntax
 from ptxc.ptx.bodies import BodyLowering, Surroundings
 from ptxc.ptx.constants import ConstantError, parse_number
-from ptxc.ptx.declarations import from_passed, passing_type, result_type, shape_of, signature_shapes, to_passed
+from ptxc.ptx.declarations import (
+    argument_type,
+    from_passed,
+    passing_type,
+    result_type,
+    shape_of,
+    signature_shapes,
+    to_passed,
+)
 from ptxc.ptx.frames import split_frame
 from ptxc.ptx.names import KernelParameter, Meaning, Register, Scopes, Storage, VectorRegister
 from ptxc.ptx.operands import PtxBuilder
+from ptxc.ptx.syntax import instructions_in, span_of
 from ptxc.targets import MAX_BLOCK_THREADS
 
 # Advice on NVIDIA's registers and calling convention, which changes no result.
@@ -27,16 +36,12 @@ _ADVICE = (
 _CLUSTER_DIRECTIVES = ("reqnctapercluster", "explicitcluster", "blocksareclusters")
 
 
-def span_of(source: Source, item: syntax.Item) -> Span:
-    return Span(source, item.line, item.column, len(item.name) + isinstance(item, syntax.Directive))
-
-
 def declare_routine(routine: syntax.Routine, name: str, source: Source) -> Function:
     """The function, with no body yet."""
     span = span_of(source, routine)
     if not routine.is_kernel:
         results, parameters = signature_shapes(routine.signature, span)
-        return Function(name, [passing_type(shape.size) for shape in parameters], result_type(results), span=span)
+        return Function(name, [argument_type(shape) for shape in parameters], result_type(results), span=span)
     if routine.signature.results:
         raise refuse(codes.BAD_DECLARATION, "a kernel cannot return a value", span)
     described = [_kernel_parameter(item, span_of(source, item)) for item in routine.signature.parameters]
@@ -101,21 +106,50 @@ def lower_routine(
 ) -> None:
     """Give the function its body. `find` looks up module-level names."""
     assert routine.body is not None
-    b = PtxBuilder(module, function, None, Scopes(find))
+    b = PtxBuilder(module, function, None, Scopes(find), surroundings.header)
     b.return_block = b.new_block()
     lowering = BodyLowering(b, surroundings)
+    _bind_module_registers(b, lowering, surroundings)
+    if any(one.spelling.startswith(("alloca", "stack")) for one in instructions_in(routine.body)):
+        b.stack = surroundings.dynamic_stack()
+    used_on_entry = b.load(I32, b.stack.used) if b.stack else None
     results = [lowering.declare(declaration) for declaration in routine.signature.results]
     if function.is_kernel:
         _bind_kernel_parameters(b, routine)
     else:
         for declaration, argument in zip(routine.signature.parameters, function.arguments, strict=True):
-            _receive(b, lowering.declare(declaration), argument)
+            if None in declaration.dimensions:
+                _bind_unsized(b, declaration, argument)
+            else:
+                _receive(b, lowering.declare(declaration), argument)
     for diagnostic in lowering.lower(split_frame(routine.body)):
         module.report(function, diagnostic)
     b.jump(b.return_block)
     b.block = b.return_block
+    b.save_module_registers()
+    if b.stack and used_on_entry:
+        b.store(b.stack.used, used_on_entry)
     values = [_passed(b, result) for result in results]
     b.terminate(ops.RETURN, [b.pack(values, function.result)] if len(values) > 1 else values)
+
+
+def _bind_module_registers(b: PtxBuilder, lowering: BodyLowering, surroundings: Surroundings) -> None:
+    """Each function works on copies, which go through local memory at calls and returns."""
+    for declaration in surroundings.registers:
+        place, home = lowering.declare(declaration), surroundings.register_home(declaration)
+        assert isinstance(place, Register | VectorRegister)
+        for index, (variable, _) in enumerate([place] if isinstance(place, Register) else place.elements):
+            b.module_registers[variable] = b.ptradd(home, index * variable.type.size)
+    if b.function.is_kernel:
+        b.save_module_registers()
+    b.restore_module_registers()
+    b.scopes.enter()
+
+
+def _bind_unsized(b: PtxBuilder, declaration: syntax.Declaration, address: Value) -> None:
+    storage = Storage(address, 0, shape_of(declaration, b.span).index_unit, is_param=True)
+    if not b.scopes.declare(declaration.name, storage):
+        raise b.error(codes.DUPLICATE, f"two parameters are named `{declaration.name}`")
 
 
 def _bind_kernel_parameters(b: PtxBuilder, routine: syntax.Routine) -> None:
@@ -125,7 +159,7 @@ def _bind_kernel_parameters(b: PtxBuilder, routine: syntax.Routine) -> None:
     ):
         shape = shape_of(declaration, b.span)
         value = b.cast(ops.PTRTOINT, argument, I64) if argument.type is pointer(Space.GLOBAL) else argument
-        if not b.scopes.declare(declaration.name, KernelParameter(value, offset, shape.size, shape.element_size)):
+        if not b.scopes.declare(declaration.name, KernelParameter(value, offset, shape.size, shape.index_unit)):
             raise b.error(codes.DUPLICATE, f"two parameters are named `{declaration.name}`")
 
 

@@ -32,10 +32,13 @@ _CLOCKS = {
 }
 _REFUSED = (
     (r"%(n?clusterid|cluster_\w+|is_explicit_cluster|aggr_smem_size)", codes.CLUSTERS, "clusters are"),
-    (r"%envreg\d+", codes.GRID_SYNC, "grid-wide synchronisation is"),
     (r"%(pm\d(_64)?|reserved_smem_offset\w+|current_graph_exec)", codes.UNSUPPORTED_INSTRUCTION, "this register is"),
 )
-SUPPORTED = (*GEOMETRY, *_PLAIN, *_CONSTANTS, *_CLOCKS)
+_ENVIRONMENT = tuple(f"%envreg{number}" for number in range(32))
+_OPENCL_OFFSETS = _ENVIRONMENT[:6]
+_OPENCL_GROUPS = {"%envreg6": "nctaid.x", "%envreg7": "nctaid.y", "%envreg8": "nctaid.z"}
+_GRID_WORKSPACE = {"%envreg1", "%envreg2"}  # the halves of its address
+SUPPORTED = (*GEOMETRY, *_PLAIN, *_CONSTANTS, *_CLOCKS, *_ENVIRONMENT)
 
 
 def read_special(b: PtxBuilder, name: Name) -> Value | None:
@@ -55,6 +58,22 @@ def read_special(b: PtxBuilder, name: Name) -> Value | None:
     if text in _CLOCKS:
         clock, shift, type = _CLOCKS[text]
         return b.resize(b.lshr(b.emit(ops.CLOCK, I64, [], clock), shift), type)
+    if text in _ENVIRONMENT:
+        return _read_environment(b, name)
     if text == "%smid":
         b.remark(codes.ONE_SM, "`%smid` is always 0, and `%nsmid` 1")
     return Const(I32, _CONSTANTS[text]) if text in _CONSTANTS else None
+
+
+def _read_environment(b: PtxBuilder, name: Name) -> Value:
+    """The driver sets these: for OpenCL's indices, and in a cooperative launch for `grid.sync()`."""
+    if b.header.is_opencl:
+        if name.text in _OPENCL_GROUPS:
+            return b.special(_OPENCL_GROUPS[name.text])
+        if name.text not in _OPENCL_OFFSETS:
+            raise b.error(codes.UNSUPPORTED_INSTRUCTION, f"OpenCL's `{name.text}` is not supported", name)
+    elif name.text in _GRID_WORKSPACE:
+        b.workspace_halves.add(name.text)
+        if b.workspace_halves == _GRID_WORKSPACE:
+            raise b.error(codes.GRID_SYNC, f"`{name.text}`: grid-wide synchronisation is not supported", name)
+    return Const(I32, 0)

@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
+
+from ptxc.diagnostics import Source, Span
 
 
 class Name(NamedTuple):
@@ -26,6 +29,14 @@ class Offset(NamedTuple):
     base: Operand
     offset: int
     in_elements: bool = False
+
+
+class Element(NamedTuple):
+    """`name[register + 4]`. Both count in elements."""
+
+    base: Name
+    register: Name
+    offset: int
 
 
 class Negated(NamedTuple):
@@ -76,7 +87,7 @@ class Numbers(NamedTuple):
 
 
 Operand: TypeAlias = (
-    Name | Integer | Real | Offset | Negated | Pair | Address | Braces | Group | Generic | Masked | Numbers
+    Name | Integer | Real | Offset | Element | Negated | Pair | Address | Braces | Group | Generic | Masked | Numbers
 )
 
 
@@ -152,3 +163,18 @@ class Routine(NamedTuple):
 
 
 Item: TypeAlias = Routine | Declaration | Directive
+
+
+def instructions_in(scope: Scope) -> Iterator[Instruction]:
+    """Those of its inner scopes too, in order."""
+    pending = scope.statements[::-1]
+    while pending:
+        statement = pending.pop()
+        if type(statement) is Instruction:
+            yield statement
+        elif type(statement) is Scope:
+            pending += statement.statements[::-1]
+
+
+def span_of(source: Source, item: Item) -> Span:
+    return Span(source, item.line, item.column, len(item.name) + isinstance(item, Directive))

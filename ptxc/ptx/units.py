@@ -9,11 +9,11 @@ from ptxc.diagnostics.catalog import inputs
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.errors import CompileError, refuse
 from ptxc.ptx import syntax
+from ptxc.ptx.header import read_header
 from ptxc.ptx.parser import parse_module
-from ptxc.ptx.routines import span_of
 from ptxc.support.source_text import encode
 
-NEWEST_MAJOR_VERSION = 9
+_MOST_MODULE_REGISTERS = 4096
 Named = syntax.Routine | syntax.Declaration
 _ESCAPE = re.compile(rb"\\([0-3][0-7]{2}|.)")
 
@@ -28,41 +28,23 @@ class Unit:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.items: dict[str, Named] = {}  # the definition, or else a declaration
+        self.registers: list[syntax.Declaration] = []  # outside any function
         self.files: dict[int, str] = {}
         self.aliases: dict[str, str] = {}
         items = parse_module(source)
-        self._check_header(items)
+        if not items:
+            raise CompileError([Diagnostic.at(inputs.EMPTY, "the input is empty", None)._replace(file=source.name)])
+        self.header = read_header(items, source)
         for item in items:
             if isinstance(item, syntax.Directive):
                 self._note(item)
+            elif isinstance(item, syntax.Declaration) and "reg" in item.qualifiers:
+                self._add_registers(item)
             else:
-                self._add(item)
+                self._add(_with_parameters_from_body(item) if self.header.version < (1, 4) else item)
 
     def span(self, item: syntax.Item) -> Span:
-        return span_of(self.source, item)
-
-    def _check_header(self, items: list[syntax.Item]) -> None:
-        if not items:
-            raise CompileError(
-                [Diagnostic.at(inputs.EMPTY, "the input is empty", None)._replace(file=self.source.name)]
-            )
-        header = {item.name: item for item in items if isinstance(item, syntax.Directive)}
-        for wanted in ("version", "target"):
-            if wanted not in header:
-                raise refuse(codes.BAD_HEADER, f"the module has no `.{wanted}` directive", self.span(items[0]))
-        version = re.fullmatch(r"(\d{1,3})\.\d+", header["version"].arguments[0])
-        if version is None:
-            raise refuse(codes.BAD_HEADER, "a version reads like `8.0`", self.span(header["version"]))
-        if int(version[1]) > NEWEST_MAJOR_VERSION:
-            raise refuse(codes.VERSION, f"PTX {version[0]} is newer than ptxc knows", self.span(header["version"]))
-        target = header["target"]
-        if "map_f64_to_f32" in target.arguments:
-            raise refuse(codes.UNSUPPORTED_DECLARATION, "`map_f64_to_f32` is not supported", self.span(target))
-        size = header.get("address_size")
-        if size is None or size.arguments != ("64",):
-            message = "32-bit addressing is not supported"
-            cause = "write `.address_size 64`" if size else "without `.address_size 64`, addresses have 32 bits"
-            raise refuse(codes.ADDRESS_SIZE, message, self.span(size or target), help=cause)
+        return syntax.span_of(self.source, item)
 
     def _note(self, directive: syntax.Directive) -> None:
         if directive.name == "file" and directive.arguments[0].isdigit() and len(directive.arguments[0]) < 10:
@@ -70,6 +52,13 @@ class Unit:
             self.files[int(directive.arguments[0])] = "/".join(parts)
         elif directive.name == "alias":
             self.aliases[directive.arguments[0]] = directive.arguments[1]
+
+    def _add_registers(self, item: syntax.Declaration) -> None:
+        if len(self.registers) + (item.registers or 1) > _MOST_MODULE_REGISTERS:
+            message = f"a module may have {_MOST_MODULE_REGISTERS} registers outside its functions"
+            raise refuse(inputs.TOO_LARGE, message, self.span(item))
+        names = [item.name] if item.registers is None else [f"{item.name}{n}" for n in range(item.registers)]
+        self.registers += [item._replace(name=name, registers=None) for name in names]
 
     def _add(self, item: Named) -> None:
         earlier = self.items.get(item.name)
@@ -80,6 +69,16 @@ class Unit:
             raise refuse(codes.BAD_DECLARATION, f"`{item.name}` cannot be declared like this here", self.span(item))
         if not earlier or is_definition(item):
             self.items[item.name] = item
+
+
+def _with_parameters_from_body(item: Named) -> Named:
+    """Before PTX 1.4, a kernel declared them there."""
+    if not (isinstance(item, syntax.Routine) and item.is_kernel and item.body):
+        return item
+    statements = item.body.statements
+    found = [one for one in statements if isinstance(one, syntax.Declaration) and "param" in one.qualifiers]
+    signature = item.signature._replace(parameters=(*item.signature.parameters, *found))
+    return item._replace(signature=signature, body=syntax.Scope([one for one in statements if one not in found]))
 
 
 def _unescaped(text: str) -> str:

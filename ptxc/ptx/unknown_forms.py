@@ -21,13 +21,10 @@ REFUSED_BY_NAME = (
     ),
 )
 # Instructions of the PTX manual, so that one that is not in the table is not called a typing mistake.
-_OTHER_OPCODES = (
-    *("alloca", "brkpt", "cp", "fabric", "ldmatrix", "mma", "movmatrix", "multimem", "stackrestore"),
-    *("stacksave", "stmatrix", "wmma"),
-)
+_OTHER_OPCODES = ("cp", "fabric", "ldmatrix", "mma", "movmatrix", "multimem", "stmatrix", "wmma")
 _OTHER_MODIFIERS = re.compile(
     r"sp(::\w+)?|kind::\w+|block_scale|scale\w+(::\w+)?|m\d+n\d+(k\d+)?|[su]4|b1|e\dm\d(x\d)?|ue\dm\d(x\d)?|b\dx\d+\w*"
-    r"|rs|mmio|b128|v8|oob|s2f6x2|async(::\w+)?|tensormap(::\w+)?|sync_restrict\S*|op_restrict"
+    r"|rs|mmio|b128|v8|oob|s2f6x2|async(::\w+)?|tensormap(::\w+)?|sync_restrict\S*|op_restrict|const\[\d+\]"
 )
 
 

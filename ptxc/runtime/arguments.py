@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from ptxc.runtime.device import Device
 
 FLOAT_TYPES = {"f16": "float16", "bf16": "bfloat16", "f32": "float32", "f64": "float64"}
-_ADDRESS_TYPES = ("pointer", "u64", "b64", "bytes")  # PTX has no pointer type, and a struct may hold just one
+_ADDRESS_TYPES = ("pointer", "u64", "s64", "b64", "bytes")  # PTX has no pointer type; a struct may hold just one
 _UNTYPED = ("b8", "b16", "b32", "b64", "bytes")
 _CTYPES_VALUES = (ctypes.Structure, ctypes.Union, ctypes.Array, ctypes._SimpleCData)
 

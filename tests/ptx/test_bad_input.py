@@ -37,7 +37,6 @@ def test_saved_differently_compiles_alike(way, tmp_path):
         (b" \n// nothing\n/* at all */", "empty"),
         (bytes(range(256)) * 4, "binary"),
         (CLEAN.replace("size 64", "size 32"), "32-bit"),
-        (CLEAN.replace(".address_size 64", ""), "32-bit"),
         (CLEAN[:-30], "ends in the middle"),
         (CLEAN + "/* open", "never closed"),
     ],

@@ -28,6 +28,7 @@ NAMES = [
     "WARP_SZ2",
     "WARP_SZ.x",
     "generic",
+    "WARP_SZ$",
 ]
 NUMBERS = ["0", "-0", "7", "-7", "010", "08", "1U", "0x1e", "0xFFFFFFFFFFFFFFFF", "9" * 18, "-" + "9" * 18, "9" * 19]
 FLOATS = ["0f3F800000", "0F3f80000", "0d3FF0000000000000", "-0f3F800000", "1.5", "1e3"]
@@ -37,9 +38,10 @@ OPERANDS = [
     *FLOATS,
     *(shape.format(name) for name in NAMES for shape in ("[{}]", "[ {} + 4 ]", "{}|%p1", "{{{}}}", "{{ %r1, {} }}")),
     *(f"[%rd1{sign}{number}]" for number in NUMBERS for sign in "+-"),
+    *("a[%r1]", "a[%r1+1]", "a[WARP_SZ]", "[%rd1+WARP_SZ]", "{%r1, _}"),
 ]
 GUARDS = ["", "@%p1 ", "@!%p1\t", "@p ", "@WARP_SZ ", "@%p.x "]
-OPCODES = ["ret", "ld.global.L1::evict_last.v2.f32", "mma.m16n8k8", "cp.async.bulk.1d"]
+OPCODES = ["ret", "ld.global.L1::evict_last.v2.f32", "mma.m16n8k8", "cp.async.bulk.1d", "ld.const[2].u32"]
 GAPS = ["", " ", "\n", " \n\n\t", " // no; [x]\n"]
 
 

@@ -103,7 +103,7 @@ def test_padding_is_zero_and_an_array_is_its_address():
     assert kernel.module.device.backend.launches[0]["arguments"] == expected
 
 
-@pytest.mark.parametrize(("kind", "size"), [("u32", 4), ("f64", 8), ("s64", 8), ("bytes", 16)])
+@pytest.mark.parametrize(("kind", "size"), [("u32", 4), ("f64", 8), ("s32", 4), ("bytes", 16)])
 def test_an_array_is_not_a_number(kind, size):
     kernel = described_kernel((kind, size))
     with pytest.raises(ptxc.UsageError, match="not a pointer"):

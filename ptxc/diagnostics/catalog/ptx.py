@@ -13,13 +13,13 @@ BAD_HEADER = Code(
     "P0103",
     Kind.INVALID,
     "bad module header",
-    "A PTX module starts with `.version`, `.target` and `.address_size 64`, in that order.",
+    "A PTX module starts with `.version` and `.target`, in that order. `.address_size 64` may follow.",
 )
 ADDRESS_SIZE = Code(
     "P0104",
     Kind.UNSUPPORTED,
     "32-bit addressing",
-    "AMD GPUs use 64-bit addresses. PTX without `.address_size 64` uses 32-bit ones: build it again for a 64-bit host.",
+    "AMD GPUs use 64-bit addresses. This PTX was made for a 32-bit host: build it again for a 64-bit host.",
 )
 VERSION = Code(
     "P0105",
@@ -137,4 +137,10 @@ ONE_SM = Code(
     "%smid is always 0",
     "ptxc presents the GPU as one multiprocessor: `%smid` is 0 and `%nsmid` is 1. A kernel that only indexes by them "
     "is right; one that expects every multiprocessor of the host's count to get a block is not.",
+)
+WIDE_ATOMIC = Code(
+    "P0409",
+    Kind.WARNING,
+    "128-bit atomic at system scope",
+    "AMD has no 128-bit atomics, so ptxc takes a lock in the GPU's memory. The host and other GPUs do not see it.",
 )

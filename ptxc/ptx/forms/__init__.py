@@ -21,6 +21,7 @@ FAMILIES = (
     "narrow_floats",
     "video",
     "control",
+    "stack",
     "movement",
     "memory",
     "atomics",

@@ -1,10 +1,11 @@
-"""`atom` and `red`. `ptxc.passes.atomics` deals with what AMD's instructions do differently."""
+"""`atom` and `red`. The passes `atomics` and `wide_atomics` deal with what AMD's instructions do differently."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from typing import cast
 
+from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.ir import Value, ops
 from ptxc.ir.ops import Atomic, Ordering
 from ptxc.ptx.forms.memory import SCOPES, scope_of
@@ -40,7 +41,9 @@ def _atomic(suffix: str, sources: str = "b", *, reduces: bool = True, **choices:
     return register
 
 
-def _attributes(m: Modifiers) -> Atomic:
+def _attributes(b: PtxBuilder, m: Modifiers) -> Atomic:
+    if m["T"] == "b128" and m.get("SCOPE") == "sys":
+        b.remark(codes.WIDE_ATOMIC, "a 128-bit atomic is atomic only among the threads of this GPU")
     operation, kind = m["OP"], m.type().kind
     if kind == "f":
         operation = {"add": "fadd", "min": "fmin", "max": "fmax"}[operation]
@@ -51,17 +54,19 @@ def _attributes(m: Modifiers) -> Atomic:
 
 @_atomic(".OP.T", OP="and or xor", T="b32 b64")
 @_atomic(".OP.T", OP="exch", T="b32 b64", reduces=False)
+@_atomic(".OP.T", OP="exch", T="b128", reduces=False)
 @_atomic(".OP.T", OP="add", T="u32 s32 u64 f32 f64")
 @_atomic(".OP.T", OP="inc dec", T="u32")
 @_atomic(".OP.T", OP="min max", T="u32 s32 u64 s64")
 @_atomic(".OP.noftz.T", OP="add", T=_HALVES)
 def lower_atomic(b: PtxBuilder, m: Modifiers, address: Value, value: Value, policy: Value | None) -> Value:
-    return b.emit(ops.ATOMIC, value.type, [address, value], _attributes(m))
+    return b.emit(ops.ATOMIC, value.type, [address, value], _attributes(b, m))
 
 
 @_atomic(".OP.T", "b, c", OP="cas", T="b16 b32 b64", reduces=False)
+@_atomic(".OP.T", "b, c", OP="cas", T="b128", reduces=False)
 def lower_compare_and_swap(b: PtxBuilder, m: Modifiers, address: Value, expected: Value, new: Value) -> Value:
-    return b.emit(ops.ATOMIC, new.type, [address, expected, new], _attributes(m))
+    return b.emit(ops.ATOMIC, new.type, [address, expected, new], _attributes(b, m))
 
 
 @_atomic(".OP.V.T", OP="add", V="v2 v4", T="f32")

@@ -7,11 +7,19 @@ from contextlib import contextmanager
 
 from ptxc.diagnostics.catalog import inputs
 from ptxc.diagnostics.catalog import ptx as codes
-from ptxc.ir import VOID, Block, Function, Space, Value, ops
+from ptxc.ir import VOID, Block, Const, Function, Space, Value, ops
 from ptxc.ir.types import pointer
 from ptxc.ptx import syntax
 from ptxc.ptx.constants import describe
-from ptxc.ptx.declarations import Shape, from_passed, passing_type, result_type, signature_shapes, to_passed
+from ptxc.ptx.declarations import (
+    Shape,
+    argument_type,
+    from_passed,
+    passing_type,
+    result_type,
+    signature_shapes,
+    to_passed,
+)
 from ptxc.ptx.forms.table import Modifiers, form
 from ptxc.ptx.names import Callee, Meaning, Storage
 from ptxc.ptx.operands import PtxBuilder
@@ -22,7 +30,7 @@ _MOST_TARGETS = 1 << 16
 
 
 @contextmanager
-def _ending_block(b: PtxBuilder) -> Iterator[None]:
+def ending_block(b: PtxBuilder) -> Iterator[Block]:
     """Build a terminator under the instruction's guard. What follows it goes in a new block, reachable or not."""
     guard, b.guard = b.guard, None
     following = b.new_block()
@@ -31,7 +39,7 @@ def _ending_block(b: PtxBuilder) -> Iterator[None]:
         b.branch(guard, taken, following)
         b.block = taken
     try:
-        yield
+        yield following
     finally:
         b.block = following
 
@@ -75,7 +83,7 @@ def lower_brx(b: PtxBuilder, m: Modifiers, *operands: Operand) -> None:
     if not isinstance(table, syntax.Directive) or table.name != "branchtargets":
         raise b.error(codes.BAD_OPERAND, f"`{describe(operands[1])}` is not a list of branch targets", operands[1])
     targets = [_label(b, Name(name)) for name in _listed_names(b, table.arguments)]
-    with _ending_block(b):
+    with ending_block(b):
         b.switch(b.value(operands[0], U32), targets[-1], dict(enumerate(targets[:-1])))
 
 
@@ -101,8 +109,10 @@ def lower_ret(b: PtxBuilder, m: Modifiers) -> None:
 
 @form("exit")
 @form("trap")
+@form("brkpt")
 def lower_exit(b: PtxBuilder, m: Modifiers) -> None:
-    with _ending_block(b):
+    """No debugger can take a breakpoint, so it is a trap."""
+    with ending_block(b):
         b.terminate(ops.EXIT if m["opcode"] == "exit" else ops.TRAP)
 
 
@@ -116,17 +126,22 @@ def lower_call(b: PtxBuilder, m: Modifiers, *operands: Operand) -> None:
     arguments = _items(rest.pop(0)) if rest and not isinstance(rest[0], Name) else ()
     callee, signature = _callee(b, target, rest)
     result_shapes, parameter_shapes = signature_shapes(signature, b.span)
-    if len(arguments) != len(parameter_shapes) or len(results) not in (0, len(result_shapes)):
+    omits_rest = len(arguments) == len(parameter_shapes) - 1 and parameter_shapes[-1].is_unsized
+    if len(arguments) + omits_rest != len(parameter_shapes) or len(results) not in (0, len(result_shapes)):
         message = f"`{describe(target)}` takes {len(parameter_shapes)} arguments, and has {len(result_shapes)} results"
         raise b.error(codes.OPERAND_COUNT, message, target)
-    args = [_argument(b, node, shape) for node, shape in zip(arguments, parameter_shapes, strict=True)]
+    args = [_argument(b, node, shape) for node, shape in zip(arguments, parameter_shapes, strict=False)]
+    if omits_rest:
+        args.append(Const(argument_type(parameter_shapes[-1]), 0))
     if isinstance(callee, Function) and not _agrees(callee, args, result_shapes):
         raise b.error(codes.TYPE_MISMATCH, f"`{callee.name}` is declared with the wrong parameters", target)
     if isinstance(found := _meaning(b, target), Callee) and found.builtin:
         typed = (from_passed(b, *pair) for pair in zip(args, found.builtin.parameters, strict=True))
         returned = to_passed(b, found.builtin.build(b, *typed))
     else:
+        b.save_module_registers()
         returned = b.call(callee, result_type(result_shapes), args)
+        b.restore_module_registers()
     values = [] if returned.type is VOID else b.unpack(returned) if len(result_shapes) > 1 else [returned]
     for node, shape, value in zip(results, result_shapes, values, strict=False):
         if storage := _param(b, node, shape):
@@ -165,18 +180,19 @@ def _param(b: PtxBuilder, node: Operand, shape: Shape) -> Storage | None:
     """The `.param` variable that the operand names, if it names one."""
     found = b.scopes.find(node.text) if isinstance(node, Name) else None
     if isinstance(found, Storage) and found.is_param:
-        if passing_type(found.size) is not passing_type(shape.size):
+        if not shape.is_unsized and passing_type(found.size) is not passing_type(shape.size):
             message = f"`{describe(node)}` has {found.size} bytes, but the function's parameter has {shape.size}"
             raise b.error(codes.TYPE_MISMATCH, message, node)
         return found
     if shape.dimensions:
-        raise b.error(codes.TYPE_MISMATCH, f"`{describe(node)}` must be a .param of {shape.size} bytes", node)
+        size = "array" if shape.is_unsized else f"of {shape.size} bytes"
+        raise b.error(codes.TYPE_MISMATCH, f"`{describe(node)}` must be a .param {size}", node)
     return None
 
 
 def _argument(b: PtxBuilder, node: Operand, shape: Shape) -> Value:
     if storage := _param(b, node, shape):
-        return b.load(passing_type(shape.size), storage.address)
+        return storage.address if shape.is_unsized else b.load(passing_type(shape.size), storage.address)
     return to_passed(b, b.value(node, shape.element_type, wider=True))
 
 

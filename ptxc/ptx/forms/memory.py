@@ -10,8 +10,8 @@ from ptxc.ir.ops import Access, Ordering, Scope
 from ptxc.ir.types import integer, pointer, vector
 from ptxc.ptx.forms.table import Choices, Modifiers, form
 from ptxc.ptx.names import KernelParameter, Storage
-from ptxc.ptx.operands import PtxBuilder
-from ptxc.ptx.syntax import Name, Operand
+from ptxc.ptx.operands import SINK, PtxBuilder
+from ptxc.ptx.syntax import Element, Name, Operand
 
 SCOPES = "cta cluster gpu sys"
 _TYPES = "b8 b16 b32 b64 b128 u8 u16 u32 u64 s8 s16 s32 s64 f32 f64"
@@ -85,21 +85,30 @@ def lower_load(b: PtxBuilder, m: Modifiers, address: Value, policy: Value | None
 
 
 @form(
-    "st{.mmio}{.ORDER}{.SCOPE}{.SPACE}{.CACHE}{.L1}{.L2}{.L2::cache_hint}{.V}.T [a], b+*V, policy:b64?",
+    "st{.mmio}{.ORDER}{.SCOPE}{.SPACE}{.CACHE}{.L1}{.L2}{.L2::cache_hint}{.V}.T [a], ~b+*V, policy:b64?",
     valid=_is_valid_access,
     ORDER="weak volatile relaxed release",
     SPACE="global shared shared::cta local",
     CACHE="wb cg cs wt",
     **_ACCESS,
 )
-def lower_store(b: PtxBuilder, m: Modifiers, address: Value, values: list[Value], policy: Value | None) -> None:
-    value = values[0] if len(values) == 1 else b.pack(values)
-    b.store(address, value, _access(m, value.type.size))
+def lower_store(b: PtxBuilder, m: Modifiers, address: Value, values: list[Value | None], policy: Value | None) -> None:
+    written = {index: value for index, value in enumerate(values) if value is not None}
+    if len(written) == len(values):
+        whole = written[0] if len(values) == 1 else b.pack([*written.values()])
+        b.store(address, whole, _access(m, whole.type.size))
+    elif len(values) * m.type().bits == 256:
+        for index, value in written.items():
+            b.store(b.ptradd(address, index * value.type.size), value, _access(m, value.type.size))
+    else:
+        raise b.error(codes.BAD_OPERAND, "only a store of 256 bits may leave elements out", SINK)
 
 
 def _param_place(b: PtxBuilder, m: Modifiers, node: Operand) -> tuple[KernelParameter | Value, int]:
     """A kernel's parameter and an offset into it, or else a pointer."""
     base, offset = b.split_address(node)
+    if isinstance(base, Element):
+        return b.ptradd(b.element(base).address, offset), 0
     found = b.meaning(base) if isinstance(base, Name) else None
     if isinstance(found, KernelParameter):
         return found, offset

@@ -10,6 +10,7 @@ given as a keyword. PTX takes modifiers in any order, except that types keep the
     a:u32      of that type; `a:S` of the choice S; `a:2T` twice as wide as T
     a+         a wider register will do, as for ld, st and cvt
     a*4, a*V   a braced list, given as a list; V is a choice such as "v2 v4", and one element if it is left out
+    ~a*V       a list in which `_` may stand, given as None
     a?         optional; None when left out
     !p         a predicate that may be negated
     d|p        a second result, a predicate unless typed, which the instruction may leave out; it may be a thunk
@@ -33,7 +34,7 @@ from ptxc.ptx.types import PRED, TYPES, PtxType
 Choices = dict[str, Any]  # strings that several forms share; with `str`, mypy fears that they hold `raw` or `valid`
 Lowering = TypeVar("Lowering", bound=Callable[..., Any])
 _SLOT = re.compile(r"(\{)?\.([\w:]+)\}?")
-_OPERAND = re.compile(r"([!#\[]?)(\w+)\]?(?::(\w+))?(\+)?(?:\*(\w+))?(\?)?")
+_OPERAND = re.compile(r"([!#~\[]?)(\w+)\]?(?::(\w+))?(\+)?(?:\*(\w+))?(\?)?")
 
 
 class Slot(NamedTuple):
@@ -69,6 +70,7 @@ class OperandSpec(NamedTuple):
     optional: bool = False
     space: Space = Space.GENERIC
     second: PtxType | None = None
+    has_sinks: bool = False
 
 
 class Form:
@@ -138,14 +140,16 @@ def _spec(text: str, m: Modifiers) -> OperandSpec:
     parsed = _OPERAND.fullmatch(text)
     assert parsed, f"bad operand pattern {text!r}"
     mark, name, typed, wider, count, optional = parsed.groups()
-    kind = {"": "value", "!": "predicate", "[": "address", "#": "literal"}[mark]
+    kind = {"": "value", "~": "value", "!": "predicate", "[": "address", "#": "literal"}[mark]
     if kind == "address":
         space = space_named(typed) if typed else m.space
         return OperandSpec(name, kind, TYPES["u64"], optional=bool(optional), space=space)
     type = PRED if kind == "predicate" else TYPES["s64"] if kind == "literal" else _type_named(typed, m)
     elements = None if count is None else int(count if count.isdigit() else m.get(count, "v1")[1:])
     second_type = _type_named(second.partition(":")[2] or "pred", m) if second else None
-    return OperandSpec(name, kind, type, bool(wider), elements, bool(optional), second=second_type)
+    return OperandSpec(
+        name, kind, type, bool(wider), elements, bool(optional), second=second_type, has_sinks=mark == "~"
+    )
 
 
 def _type_named(name: str | None, m: Modifiers) -> PtxType:

@@ -14,7 +14,9 @@ from ptxc.targets import MAX_BLOCK_THREADS
 
 _NAME = r"[A-Za-z_$%][\w$]*"
 _COMMENT_OR_STRING = re.compile(r'//[^\n]*|/\*.*?\*/|"[^"\n]*"', re.DOTALL)
-_ENTRY = re.compile(rf"\.entry\s+({_NAME})\s*(?:\(([^)]*)\))?[^{{;]*\{{")
+_ENTRY = re.compile(rf"\.entry\s+({_NAME})\s*(?:\(([^)]*)\))?[^{{;]*\{{(?=([^{{}}]*))")
+_IN_BODY = re.compile(r"(?<![\w.])\.param\b[^;]*")
+_BEFORE_1_4 = re.compile(r"\.version\s+1\.[0-3]\b")  # when kernels declared their parameters in their bodies
 _ATTRIBUTES = r"(?:\s*\.(?:align\s+\w+|attribute\s*\([^)]*\)|\w+\b))+"
 _DECLARED = rf"(?P<attributes>{_ATTRIBUTES})\s+(?P<name>{_NAME})\s*(?P<extents>(?:\[\s*\w*\s*\]\s*)*)"
 _PARAMETER = re.compile(rf"\s*\.param{_DECLARED}")
@@ -26,9 +28,13 @@ _ALIGN = re.compile(r"\.align\s+(\w+)")
 
 def read_declarations(ptx: str) -> Contents:
     text = _COMMENT_OR_STRING.sub(" ", ptx)
+    is_old = _BEFORE_1_4.search(text)
+    entries = [
+        (symbol, ",".join(_IN_BODY.findall(body)) if is_old else own) for symbol, own, body in _ENTRY.findall(text)
+    ]
     kernels = [
         KernelInfo(symbol, guess_source_name(symbol), _parameters(parameters), MAX_BLOCK_THREADS)
-        for symbol, parameters in _ENTRY.findall(text)
+        for symbol, parameters in entries
     ]
     variables = [
         VariableInfo(found["name"], guess_source_name(found["name"]), _size(found), found["space"])

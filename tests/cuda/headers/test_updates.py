@@ -31,3 +31,18 @@ def test_collectives_update_an_atomic(size):
     for firsts in (starts, ends - counts):  # the threads share out the range, in whatever order their tiles came
         shares = [first + index for first, count in zip(firsts, counts, strict=True) for index in range(count)]
         assert sorted(shares) == list(range(counts.sum()))
+
+
+@pytest.mark.sweep
+def test_any_type_of_sixteen_bytes_is_exchanged_whole():
+    source = """
+    __global__ void k(uint4 *slots) {
+        uint4 seen = __nv_atomic_load_n(slots, __NV_ATOMIC_RELAXED), expected;
+        do {
+            expected = seen;
+            seen = atomicCAS(slots, expected, make_uint4(seen.x + 1, 0, 0, seen.w + threadIdx.x));
+        } while (seen.x != expected.x);
+        if (threadIdx.x == 0) slots[2] = atomicExch_block(slots + 1, make_uint4(9, 9, 9, 9));
+    }"""
+    (slots,) = program(source).run("k", np.array([[0] * 4, [1, 2, 3, 4], [0] * 4], np.uint32), block=40)
+    assert slots.tolist() == [[40, 0, 0, 780], [9] * 4, [1, 2, 3, 4]]
