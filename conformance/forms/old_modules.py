@@ -51,14 +51,14 @@ CALLS = (
 def cases():
     for version, target in (("1.4", "sm_13"), ("2.3", "sm_13"), ("2.3", "sm_20")):
         yield case(f"subnormals ({version}, {target})", version, target, FLUSHED)
-    yield case("implied modifiers (1.3)", "1.3", "sm_13", IMPLIED)
+    yield case("implied modifiers (1.3)", "1.3", "sm_13", IMPLIED, rtol=2.0**-22)  # the manual's bound for `lg2.approx`
     third = "cvt.rn.f64.u32 wide, t; add.f64 wide, wide, 0.1; mov.b64 {y, _}, wide"
     yield case("map_f64_to_f32", "1.4", "sm_10, map_f64_to_f32", [third], [(T + 0.1).view(np.uint32)[::2]])
     expected = [0 * T, 7 + 2 * T, np.where(T < 4, 31, 21), (T < 2) ^ (T < 4)]
     yield case("variables outside functions", "2.3", "sm_20", CALLS, expected, SHARED_BY_FUNCTIONS)
 
 
-def case(name, version, target, statements, reference=None, declarations=""):
+def case(name, version, target, statements, reference=None, declarations="", rtol=None):
     """Each statement gives a row of the output. No module has `.address_size`."""
     parameters = ".param .u64 source", ".param .s64 target"
     heading = "{ " + "; ".join(parameters) + ";" if version < "1.4" else f"({', '.join(parameters)}) {{"
@@ -74,5 +74,7 @@ cvt.u32.u16 t, %tid.x; mul.wide.u32 wide, t, 4; add.u64 in, in, wide; add.u64 ou
 exit;
 }}
 """
-    result = Output(unwritten((len(statements), len(X)), np.uint32), reference=reference)
+    result = Output(
+        unwritten((len(statements), len(X)), np.float32 if rtol else np.uint32), reference=reference, rtol=rtol
+    )
     return Case(name=f"old_modules/{name}", text=text, lang="ptx", grid=1, block=len(X), args=[X, result])
