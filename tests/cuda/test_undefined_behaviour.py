@@ -60,8 +60,27 @@ def test_restrict_still_makes_a_uniform_load_scalar_through_clang():
 
 
 def test_device_code_computes_with_a_long_double_as_a_double():
-    source = "struct S { long double x; }; __global__ void k(double *p) { S s = {*p}; s.x = s.x * 1.5L; *p = s.x; }"
-    assert program(source).run("k", np.float64([3]))[0][0] == 4.5
+    source = """#include <cstddef>
+    struct OnHost { long double sum; }; struct Outer { OnHost inner; }; long double total(Outer o) { return 1.0L / 3; }
+    constexpr long double half = .5L;
+    __global__ void k(double *p) { long double x = *p; x = x * -3.0L; x *= half; *p = x; }"""
+    assert program(source).run("k", np.float64([3]))[0][0] == -4.5
+
+
+@pytest.mark.parametrize(
+    ("second_line", "statement"),
+    [
+        ("struct Inner { long double x; }; struct Outer { Inner inner; int id; };", "*p = ((Outer *)p)->id"),
+        ("struct Pair { long double x[2]; int id; };", "*p = *p * 1.5L + ((Pair *)p)->id"),
+        ("__device__ long double table[2];", "memcpy(p, table, sizeof table)"),
+        ("__device__ double tiny() { return (1.0L + 0x1p-60L) - 1.0L; }", "*p = tiny()"),
+    ],
+    ids=["nested", "member", "variable", "constants"],
+)
+def test_a_long_double_that_would_differ_from_nvccs_is_refused(second_line, statement):
+    with pytest.raises(ptxc.CompileError, match="long double") as caught:
+        compiled(f"\n{second_line}\n__global__ void k(double *p) {{ {statement}; }}", frontend="clang")
+    assert [(found.line, found.unsupported) for found in caught.value.diagnostics] == [(2, True)]
 
 
 def test_a_shift_in_a_header_is_mended_and_other_errors_keep_their_place(tmp_path):

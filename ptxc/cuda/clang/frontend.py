@@ -17,6 +17,7 @@ from ptxc.cuda.clang import (
     packing,
     parameters,
     shared_initialisers,
+    short_long_double,
     static_variables,
     undefined_behaviour,
 )
@@ -125,14 +126,14 @@ def _accepted_llvm(source: Source, job: Job, is_linked: bool) -> tuple[str, str]
     """With comments for the PTX, about the code that had to be left out."""
     library: Sequence[str] = () if job.options.program else _LEAN_LIBRARY  # a program's two passes share one library
     try:
-        return _to_llvm(functools.partial(_parse, source, job, library), job), ""
+        return _to_llvm(functools.partial(_parse, source, job, library), source, job), ""
     except CompileError as error:
         if not _may_be_mended(errors := error.diagnostics):
             raise
     # Programs lean on what one header of libstdc++ happens to include.
     if library and _MAY_USE_LIBRARY.search(source.text):
         try:
-            llvm = _to_llvm(functools.partial(_parse, source, job, _FULL_LIBRARY), job)
+            llvm = _to_llvm(functools.partial(_parse, source, job, _FULL_LIBRARY), source, job)
         except CompileError as error:
             if not _may_be_mended(errors := error.diagnostics):
                 raise
@@ -147,11 +148,12 @@ def _accepted_llvm(source: Source, job: Job, is_linked: bool) -> tuple[str, str]
         llvm, comments[0] = _parse_mended(source, job, library, arguments, errors, is_linked)
         return llvm
 
-    return _to_llvm(parse, job), comments[0]
+    return _to_llvm(parse, source, job), comments[0]
 
 
 def _may_be_mended(errors: Sequence[Diagnostic]) -> bool:
-    return errors[0].code not in _FINAL and any(error.file not in (None, KERNEL_NAMES) for error in errors)
+    is_final = errors[0].code in _FINAL or errors[0].subject == short_long_double.SUBJECT
+    return not is_final and any(error.file not in (None, KERNEL_NAMES) for error in errors)
 
 
 def _free_to_fuse(ptx: str) -> str:
@@ -159,16 +161,22 @@ def _free_to_fuse(ptx: str) -> str:
     return _ROUNDED.sub(lambda found: found[0] if found["asm"] else found[0].replace(".rn", ""), ptx)
 
 
-def _to_llvm(parse: Callable[[Sequence[str]], str], job: Job) -> str:
+def _to_llvm(parse: Callable[[Sequence[str]], str], source: Source, job: Job) -> str:
     """With the host's `long double` where that can be had, and else with one that is a `double`."""
     arguments = _arguments(job.options)
+    uses: list[Diagnostic] = []
     try:
         if llvm := long_double.with_nvccs_layout(parameters.numbered(parse([*arguments, long_double.FLAG]))):
             return llvm
     except CompileError as error:
         if not any(long_double.REFUSED_USE in found.message for found in error.diagnostics):
             raise
+        try:
+            parse([*arguments, long_double.FLAG, "-ferror-limit", "0"])
+        except CompileError as whole:
+            uses = [found for found in whole.diagnostics if long_double.REFUSED_USE in found.message]
     job.log.append("compiled again with a `long double` of 8 bytes")
+    short_long_double.check(parse([*arguments, *short_long_double.DESCRIBED]), uses, source)
     return parameters.numbered(parse(arguments))
 
 

@@ -8,7 +8,7 @@ NAME = r'%(?:"[^"]*"|[A-Za-z_$][\w.$]*)'
 STRUCT = re.compile(rf"^({NAME}) = type (<?)\{{ ?(.*?) ?\}}>?$", re.MULTILINE)
 _MEMBER = re.compile(r'(?! )(?:"[^"]*"|\{[^}]*\}|[^,])+')
 ARRAY = re.compile(r"[\[<](\d+) x (.*)[\]>]")
-_SIZES = {"half": 2, "bfloat": 2, "float": 4, "double": 8, "ptr": 8, "fp128": 16}
+_SIZES = {"half": 2, "bfloat": 2, "float": 4, "double": 8, "ptr": 8, "fp128": 16, "x86_fp80": 16}
 
 Structs = dict[str, tuple[bool, list[str]]]  # by name: whether it is packed, and its members
 

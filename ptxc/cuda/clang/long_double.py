@@ -10,7 +10,7 @@ import re
 
 from ptxc.cuda.clang.llvm_types import NAME, STRUCT, Structs, is_union, layout_of, offsets_in, structs_of
 
-FLAG = "-mlong-double-128"
+FLAG = "-mlong-double-80"
 REFUSED_USE = "size 'long double' type support"  # clang's words when device code computes with one
 
 _WHOLE = re.compile(rf"  (%\d+) = (?:alloca|getelementptr) (?:\[\d+ x )*({NAME})(?!, ptr [^,]+, i32 0, i32)")
@@ -21,13 +21,15 @@ _ACCESS = re.compile(r"  (?:%\d+ = load|store|call void @llvm\.mem)")
 
 def with_nvccs_layout(llvm: str) -> str | None:
     """For text that was made with `FLAG`. None if it does more with such a struct than to index and copy it."""
-    if not re.search(r"\bfp128\b", llvm):
+    if not re.search(r"\bx86_fp80\b", llvm):
         return llvm
     structs = structs_of(llvm)
-    holders = {name: _shrunk(name, structs) for name, (_, members) in structs.items() if "fp128" in " ".join(members)}
+    holders = {
+        name: _shrunk(name, structs) for name, (_, members) in structs.items() if "x86_fp80" in " ".join(members)
+    }
     sizes = {name: (layout_of(name, structs)[0], size) for name, (_, size) in holders.items()}
-    names = "|".join(rf"{re.escape(name)}(?![\w.$])" for name in holders) or "fp128"
-    allowed, other_use = rf"(?:= alloca |= getelementptr |byval\()(?:\[\d+ x )*(?:{names})", rf"\bfp128\b|{names}"
+    names = "|".join(rf"{re.escape(name)}(?![\w.$])" for name in holders) or "x86_fp80"
+    allowed, other_use = rf"(?:= alloca |= getelementptr |byval\()(?:\[\d+ x )*(?:{names})", rf"\bx86_fp80\b|{names}"
     lines, objects = [], dict[str, str]()
     for line in llvm.split("\n"):
         if (found := STRUCT.match(line)) and found[1] in holders:
@@ -56,5 +58,5 @@ def _shrunk(name: str, structs: Structs) -> tuple[str, int]:
     if is_union(name):  # it keeps the host's size
         return f"{{ [{offsets[-1]} x i8] }}", offsets[-1]
     for member, start, end in zip(structs[name][1], offsets, offsets[1:], strict=False):
-        sizes.append(end - start - (layout_of(member, structs)[0] // 2 if "fp128" in member else 0))
+        sizes.append(end - start - (layout_of(member, structs)[0] // 2 if "x86_fp80" in member else 0))
     return "{ " + ", ".join(f"[{size} x i8]" for size in sizes) + " }", sum(sizes)
