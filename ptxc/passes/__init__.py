@@ -36,6 +36,7 @@ from ptxc.passes import (
     ssa,
     state_spaces,
     store_winners,
+    stray_reads,
     subnormals,
     thread_variables,
     warp,
@@ -75,6 +76,7 @@ PIPELINE: tuple[ModuleType, ...] = (
     coherence,
     special_registers,
     shared_memory,
+    stray_reads,
     movable_variables,
 )
 # Earlier, later, and why. A test checks the pipeline against it.
@@ -111,6 +113,7 @@ ORDER = (
     (barrier_scopes, barriers, "it says what their fences order"),
     (warp, coherence, "every barrier has become fences by then"),
     (barriers, shared_memory, "barriers take shared memory of their own"),
+    (local_arrays, stray_reads, "an element of a vector may be beside its array too"),
     (coherence, movable_variables, "no analysis could tell what a loaded address points into"),
 )
 PASSES = {step.__name__.rpartition(".")[2]: step for step in PIPELINE}

@@ -59,6 +59,28 @@ def test_restrict_still_makes_a_uniform_load_scalar_through_clang():
     assert ["global_load" in text for text in texts] == [False, True]
 
 
+@pytest.mark.parametrize("frontend", FRONT_ENDS)
+def test_a_read_beside_an_array_spoils_nothing_through_a_helper(frontend):
+    source = """struct Knot { int x, y; };
+    __device__ const Knot knots[3] = {{1, 2}, {3, 5}, {7, 11}};
+    __device__ int rises(const int *v) {
+        int n = 0;
+        for (int i = 0; i < 4; i++) n += (i > 0) & (v[i - 1] < v[i]);
+        return n;
+    }
+    __device__ int below(const int *p, const int *end, int v) {
+        int n = 0;
+        for (; *p < v && p < end; p++) n++;
+        return n;
+    }
+    __global__ void k(int *p) {
+        int own[4] = {p[0], p[1], p[2], p[3]}, sum = 0;
+        for (int i = 0; i < 3; i++) sum += (knots[i].y + knots[i + 1].y * (i < 2)) * p[i];
+        p[0] = rises(own), p[1] = below(own, own + 4, 100), p[2] = sum;
+    }"""
+    assert program(source, frontend=frontend).run("k", np.int32([1, 3, 2, 4]))[0].tolist() == [2, 4, 77, 4]
+
+
 def test_device_code_computes_with_a_long_double_as_a_double():
     source = """#include <cstddef>
     struct OnHost { long double sum; }; struct Outer { OnHost inner; }; long double total(Outer o) { return 1.0L / 3; }

@@ -28,8 +28,9 @@ _BINARY = re.compile(r"(\w+) (exact )?i(\d+) ([^\s,]+), ([^\s,]+)")
 _CAST = re.compile(r"\w+ (?:nuw )?(\w+) (%\S+) to (\w+)")
 _CONVERSION = re.compile(r"call i(\d+) @llvm\.fpto([su])i\.sat\.\w+\.f(32|64)\((\w+ \S+)\)")
 _ASM = re.compile(r'(call .*?\basm) ("([^"]*)".*) #\d+')
-_ARRAY_ELEMENT = re.compile(r"getelementptr .*?, ptr (%\d+),")
-_LOAD = re.compile(r"load (\w+), ptr (%\d+),")
+_MEMBER = re.compile(r", i32 0, i32 \d+$")
+_BASE = re.compile(r"getelementptr .*?, ptr (%\d+),")
+_LOAD = re.compile(r"load (\w+), ptr (%\d+|getelementptr)")
 # That a reference can be read and is aligned, and `__restrict__`, which LLVM would let reach across a barrier.
 _PROMISES = re.compile(r"(?<=\bptr) noalias\b|(?: align \d+)? dereferenceable(?:_or_null)?\(\d+\)")
 _ZERO_IS_POISON = re.compile(r"(@llvm\.(?:ctlz|cttz|abs)\.\w+\([^()]*, i1) true\)")
@@ -54,6 +55,7 @@ class _Function:
         self._place = ""
         self._bool_bytes: dict[str, str] = {}
         self._in_arrays: set[str] = set()  # addresses in the function's own arrays
+        self._elements: set[str] = set()  # addresses that may be in any array, or beside it
         if " ptx_kernel " in self._heading:  # the host passes a whole byte
             self._bool_bytes = {name: name for name in _BOOL_PARAMETER.findall(self._heading)}
             self._lines[0] = _BOOL_PARAMETER.sub(r"i8 \1", self._lines[0])
@@ -160,14 +162,23 @@ class _Function:
         return call if bits == wide else f"trunc i32 {self._step(call)} to i{bits}"
 
     def _memory(self, name: str, opcode: str, text: str) -> str:
-        """An unset element of a large array is any one value. LLVM would delete both ways of a branch on it."""
+        """An element that is unset, or beside its array, is any one value. LLVM would delete what depends on it."""
         if opcode == "alloca":
             if text.startswith("alloca ["):
                 self._in_arrays.add(name)
-        elif opcode == "getelementptr" and (found := _ARRAY_ELEMENT.match(text)) and found[1] in self._in_arrays:
-            self._in_arrays.add(name)
-        elif opcode == "load" and (found := _LOAD.match(text)) and found[2] in self._in_arrays:
-            return f"freeze {found[1]} {self._step(text)}"
+        elif opcode == "getelementptr":
+            base = _BASE.match(text)
+            if base and base[1] in self._in_arrays:
+                self._in_arrays.add(name)
+            if not _MEMBER.search(text) or (base and base[1] in self._elements):
+                self._elements.add(name)
+        elif opcode == "load" and (found := _LOAD.match(text)):
+            type, address = found.groups()
+            is_element = address in self._elements or address == "getelementptr"
+            if type == "ptr":
+                self._elements.add(name)
+            if address in self._in_arrays or (is_element and type != "ptr"):
+                return f"freeze {type} {self._step(text)}"
         return text
 
 
