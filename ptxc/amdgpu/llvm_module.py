@@ -27,6 +27,7 @@ _COMMON_ATTRIBUTES = 'convergent nounwind null_pointer_is_valid "uniform-work-gr
 )
 _INLINING = {None: "", "always": " alwaysinline", "never": " noinline"}
 _ADDRESS_BYTES = 8
+_MARGIN_BYTES = 16
 
 
 def write_part(module: Module, part: Part, target: Target, options: Options) -> str:
@@ -37,7 +38,7 @@ def write_part(module: Module, part: Part, target: Target, options: Options) -> 
     lines = [f'target triple = "{_TRIPLE}"']
     lines += (_variable(variable, part.is_first, variable in numbered) for variable in part.globals)
     if part.is_first:
-        lines += _note(module)
+        lines += _own_data(module)
     for function in part.functions:
         lines += _function(function, target, options, metadata, line_tables)
     flags = [f'!{{i32 1, !"amdhsa_code_object_version", i32 {_CODE_OBJECT_VERSION}}}']
@@ -136,7 +137,19 @@ def _address(relocation: Relocation) -> tuple[str, str]:
     return type, f"getelementptr (i8, {type} {symbol}, i64 {relocation.addend})" if relocation.addend else symbol
 
 
-def _note(module: Module) -> list[str]:
+def _own_data(module: Module) -> list[str]:
+    """The note, and a margin that ends the image: programs read just past a table, and ignore what they find."""
+    own = [("@ptxc.note", "addrspace(4)", _note(module))]
+    if any(variable.data and variable.is_visible_to_host for variable in module.globals):
+        own.append(("@ptxc.margin", "addrspace(1)", f"global [{_MARGIN_BYTES} x i8] zeroinitializer"))
+    used = ", ".join(f"ptr addrspacecast (ptr {space} {name} to ptr)" for name, space, _ in own)
+    return [
+        *(f"{name} = private {space} {definition}" for name, space, definition in own),
+        f'@llvm.compiler.used = appending addrspace(1) global [{len(own)} x ptr] [{used}], section "llvm.metadata"',
+    ]
+
+
+def _note(module: Module) -> str:
     buffers = [variable for variable in module.globals if note.is_message_buffer(variable.name)]
     reporting = References(module).reaching(buffers) if buffers else {}
     kernels = {kernel.name: _described(kernel, kernel in reporting) for kernel in module.kernels}
@@ -146,12 +159,7 @@ def _note(module: Module) -> list[str]:
         if variable.is_visible_to_host and not variable.name.startswith(note.POINTER_PREFIX)
     }
     data = note.encode_note(kernels, variables)
-    return [
-        f"@ptxc.note = private addrspace(4) constant [{len(data)} x i8] c{quoted(data)}, "
-        f'section "{note.SECTION}", align 4',
-        "@llvm.compiler.used = appending addrspace(1) global [1 x ptr] "
-        '[ptr addrspacecast (ptr addrspace(4) @ptxc.note to ptr)], section "llvm.metadata"',
-    ]
+    return f'constant [{len(data)} x i8] c{quoted(data)}, section "{note.SECTION}", align 4'
 
 
 def _described(kernel: Function, reports: bool) -> dict[str, object]:
