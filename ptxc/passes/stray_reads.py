@@ -41,7 +41,8 @@ def _may_stray(inst: Inst, function: Function) -> bool:
 def _is_within_object(load: Inst) -> bool:
     address, offset = load.args[0], 0
     while isinstance(address, Inst) and address.op is ops.PTRADD and isinstance(address.args[1], Const):
-        address, offset = address.args[0], offset + address.args[1].signed
+        offset += address.args[1].signed
+        address = address.args[0]
     if not isinstance(address, Inst):
         return isinstance(address, Global) and 0 <= offset <= address.size - load.type.size
     if address.op is ops.ALLOCA:
