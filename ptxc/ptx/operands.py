@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from ptxc.diagnostics import Code, Diagnostic, Span
 from ptxc.diagnostics.catalog import ptx as codes
 from ptxc.errors import CompileError, refuse
-from ptxc.ir import I1, I8, I32, I64, Block, Builder, Const, Function, Module, Space, Value, Variable, ops
+from ptxc.ir import I1, I8, I16, I32, I64, Block, Builder, Const, Function, Module, Space, Value, Variable, ops
 from ptxc.ir.types import integer, pointer, vector
 from ptxc.ptx import syntax
 from ptxc.ptx.constants import ConstantError, describe, literal_bits
@@ -161,6 +161,8 @@ class PtxBuilder(Builder):
             raise self.error(codes.BAD_OPERAND, f"expected a {wanted} value, found `{describe(node)}`", node)
         address = self.address_of(found)
         narrowest = 32 if address.type.space in (Space.SHARED, Space.LOCAL, Space.CONST) else 64
+        if wanted.ir is I16 and narrowest == 32:
+            raise self.error(codes.UNSUPPORTED_INSTRUCTION, "an address of 16 bits is not supported", base)
         if wanted.ir not in (I32, I64) or wanted.bits < narrowest:
             raise self.narrow_address(f"the address of `{describe(base)}` is not a {wanted}", base)
         self.takes_param_address |= isinstance(found, Storage) and found.is_param
@@ -261,6 +263,8 @@ class PtxBuilder(Builder):
             return self.cast_space(address, space)
         register = self.register(base)
         narrowest = {Space.SHARED: 16, Space.LOCAL: 16, Space.CONST: 32}.get(space, 64)
+        if register.type.ir is I16 and space is Space.CONST:
+            raise self.error(codes.UNSUPPORTED_INSTRUCTION, "an address of 16 bits is not supported", base)
         if register.type.kind not in "bus" or not narrowest <= register.type.bits <= 64:
             message = f"`{describe(base)}` is a {register.type} register, which cannot hold this address"
             raise self.narrow_address(message, base)

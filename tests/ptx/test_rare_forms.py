@@ -21,6 +21,8 @@ def old(body, before=""):
         ("P0104", old("mov.u32 %r0, g;", ".global .u32 g;")),
         ("P0205", kernel("ld.global.u32 %x, [%r0];")),
         ("P0206", old("ld.const[2].u32 %x, [%r0];")),
+        ("P0206", kernel("mov.u16 %h0, s;", ".shared .u32 s;")),
+        ("P0206", kernel("ld.const.u32 %x, [%h0];")),
         ("P0305", old("mov.u64 %d0, c;", ".const[2] .u32 c[4];")),
         ("P0401", old("mov.u64 %d0, s;", ".global .samplerref s = {filter_mode = nearest, addr_mode_0 = wrap};")),
         ("P0101", HEADER + ".entry k(.param .u64 p)"),
