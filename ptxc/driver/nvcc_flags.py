@@ -64,6 +64,7 @@ _TABLE: dict[Effect, str] = {
 # A value may follow these with nothing between. nvcc refuses `-isystemDIR`, but a build's g++ commands have it.
 _JOINED = re.compile(r"(-[DUILlO]|-isystem|-iquote)(.+)|(-[mt])(\d+)", re.DOTALL)
 _ITEM = re.compile(r'(?:\\,|"[^"]*"|[^,])+')
+_BARE_QUOTE = re.compile(r'(?<!\\)"')
 _MACRO = re.compile(r"[A-Za-z_$][\w$]*(?:=|$)")
 _PREPROCESSOR = ("define-macro", "undefine-macro", "include-path", "system-include", "iquote", "pre-include")
 _STANDARDS = {"98": "11", "03": "11", "0x": "11", "1y": "14", "1z": "17", "2a": "20"}
@@ -179,7 +180,12 @@ def _items(definition: Definition, value: str) -> list[str]:
     items = _ITEM.findall(value) if definition.takes == "," else []
     if not items or (definition.name == "define-macro" and not _are_definitions(items)):
         items = [value]
-    return [item.replace("\\,", ",") for item in items]
+    return [_unescaped(item) for item in items]
+
+
+def _unescaped(item: str) -> str:
+    """Makefiles escape a string's quotes once more, for the shell that nvcc runs its tools in."""
+    return item.replace("\\,", ",") if _BARE_QUOTE.search(item) else re.sub(r'\\([,"])', r"\1", item)
 
 
 def _are_definitions(items: Sequence[str]) -> bool:
@@ -227,10 +233,11 @@ def compile_options(command: Command) -> dict[str, Any]:
         options["cuda_arch"] = _architecture_seen(architectures)
     macros: dict[str, Flag] = {}  # the last -D or -U of a name decides
     others = []
+    system = set(map(os.path.normpath, command.values("system-include")))  # an -I of the same folder does not count
     for flag in _preprocessor_flags(command):
         if flag.name in ("define-macro", "undefine-macro"):
             macros[re.split(r"[=(]", flag.value)[0]] = flag
-        else:
+        elif flag.name != "include-path" or os.path.normpath(flag.value) not in system:
             others.append(flag)
     for flag in sorted([*macros.values(), *others], key=lambda flag: flag.name == "system-include"):
         for name, values in _valid_meaning(flag, command.folder).items():

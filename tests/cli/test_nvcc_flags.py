@@ -22,6 +22,8 @@ def options(line, folder=""):
         ("-DA=1,B=2 -D C -D=E=3 --define-macro=F", {"defines": ("A=1", "B=2", "C", "E=3", "F")}),
         (r"""'-DA=x\,y' '-DB="x,y",C'""", {"defines": ("A=x,y", 'B="x,y"', "C")}),
         ("-DPAIR=1,2 '-DF(a,b)=a' '-DT=pair<a,b>'", {"defines": ("PAIR=1,2", "F(a,b)=a", "T=pair<a,b>")}),
+        (r"""'-DA=\"x\"' '-DB="x\"y"'""", {"defines": ('A="x"', r'B="x\"y"')}),
+        ("-I a -I b -isystem a/", {"include_dirs": ("b", "a/")}),
         ("-UA -DA=2 -DB -UB", {"defines": ("A=2",), "undefines": ("B",)}),
         ("-isystem s -I=a,b -I c --include-path=d", {"include_dirs": ("a", "b", "c", "d", "s")}),
         ("-Xcompiler '-Wall -DA',-Ib -Xptxas -DNOT", {"defines": ("A",), "include_dirs": ("b",)}),

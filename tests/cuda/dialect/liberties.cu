@@ -25,6 +25,22 @@ template int sized<short>();
 template <> __device__ int sized<void>() { return 0; }
 template <int N> __global__ void instance(int *out) { *out = N; }
 template __global__ void instance<3>(int *);
+template <class T> struct Number { static __device__ int get() { return 1; } };
+template <> int Number<float>::get() { return 2; }
+struct Guard {
+    int *count;
+    __host__ Guard() = default;
+    __device__ ~Guard();
+};
+Guard::~Guard() { ++*count; }
+__device__ int guarded() {
+    int count = 0;
+    {
+        Guard guard;
+        guard.count = &count;
+    }
+    return count;
+}
 
 // `constexpr` across the sides, and host calls that no kernel reaches.
 __device__ constexpr int lanes() { return 32; }
@@ -49,6 +65,16 @@ struct Built {
 __shared__ Score best;
 extern __shared__ Tally whole;
 extern __shared__ int four[4];
+extern __shared__ int four[4];
+extern __shared__ int defined_later;
+__shared__ int defined_later;
+__device__ int redeclared() {
+    extern __shared__ int four[4];
+    __device__ __shared__ int both_words;
+    both_words = 2;
+    return four[0] + both_words;
+}
+__device__ int from_spaces(__shared__ int *first, __device__ int *second) { return *first + *second; }
 template <class T> __device__ int through_shared(int value) {
     __shared__ __align__(64) T first[2], second;
     first[1].n = value, second.n = 1;
@@ -70,9 +96,44 @@ template <bool High> __device__ unsigned square(unsigned a) {
 }
 __device__ unsigned lane_or(unsigned other) {
     unsigned result;
-    asm volatile("{ .reg .pred %p; setp.eq.u32 %p, %1, 0; mov.u32 %0, %1; @%p mov.u32 %0, %laneid; add.u32 %0, %0, %%laneid; }"
+    asm volatile("{ .reg .pred %p; setp.eq.u32 %p, %1, 0; mov.u32 %0, %1; @%p mov.u32 %0, %laneid; @%p mov.u32 %0, %%laneid; }"
                  : "=&r"(result) : "r"(other));
     return result;
+}
+#define SPECIAL(name, into) asm("mov.u32 %0, %" #name ";" : "=r"(into))
+
+// Pointers, constants and jumps that nvcc only warns of.
+template <class T> __device__ int low_bits(T p) { return (int)p & 3; }
+__device__ int pointers(int *p) {
+    void *bytes = p;
+    bytes += 3;
+    int distance = reinterpret_cast<unsigned>(bytes + 2 * 4 - 1) - unsigned(p);
+    return distance + (p > 0) + (NULL >= p) + low_bits((char *)p + 3) + low_bits(-1.5f);
+}
+__device__ int sized_by_floats() {
+    const float radius = 2.5f, twice = 2;
+    char line[(int)(radius * 2)][(int)twice];
+    return sizeof line;
+}
+__device__ int from_floats() {
+    const float half = 0.5f;
+    constexpr float one = 2 * half;
+    return one;
+}
+__device__ int cases(int n) {
+    int total = 0, step = 100;
+    switch (n) {
+    case 0:
+        int first = 1, second = first + 1;
+        total += second;
+    case 1:
+        const int third = 10;
+        total += third;
+        break;
+    default:
+        total = step;
+    }
+    return total;
 }
 
 // Names that our headers have too.
@@ -127,6 +188,14 @@ __global__ void test(int *report) {
     CHECK(pair + warps() == 68);
     best.value = 3, whole.n = 4, four[0] = 5;
     CHECK(best.value + whole.n + four[0] == 12);
+    defined_later = 1;
+    CHECK(redeclared() == 7 && from_spaces(four, &defined_later) == 6);
+    CHECK(Number<int>::get() == 1 && Number<float>::get() == 2 && guarded() == 1);
+    CHECK(pointers(report) == 17 && sized_by_floats() == 10 && from_floats() == 1);
+    CHECK(cases(0) == 12 && cases(1) == 10 && cases(2) == 100);
+    unsigned width;
+    SPECIAL(ntid.x, width);
+    CHECK(width == 1);
     CHECK(through_shared<Tally>(10) == 20 && through_shared<Built>(20) == 30);
     CHECK(square<true>(1 << 20) == 256 && square<false>(3) == 9);
     CHECK(lane_or(0) == 0 && lane_or(6) == 6);

@@ -56,6 +56,29 @@ def test_errors_that_no_kernel_needs_are_one_note():
     assert (note.code, note.severity, note.line) == ("C0008", "note", 1)
 
 
+def test_device_code_may_share_a_name_with_a_host_function_that_is_left_out():
+    source = """#include "helper_cuda.h"
+    #ifndef STEP
+    #define STEP 1
+    #endif
+    void scale(cv::Mat image, float by);
+    cv::Mat blur(const cv::Mat &image) { return image; }
+    __device__ int blur(int x) { return x + STEP; }
+    struct Image {
+        int width;
+        __host__ __device__ Image(int width) : width(width) {}
+        Image(const cv::Mat &image) : width(image.cols) {}
+        explicit Image(cv::Size size);
+        Image &operator=(const cv::Mat &image);
+        operator cv::Mat() const;
+        cv::Size size() const { return {width, 1}; }
+    };
+    Image::Image(cv::Size size) : width(size.width) {}
+    template <class T> __global__ void k(T *out) { int scale = 2, size = 3; *out = blur(Image(size).width) * scale; }
+    void host(int *scale) { auto run = [&] { checkCudaErrors(0); k<<<1, 1>>>(scale); }; }"""
+    assert program(source).stored("k") == 8
+
+
 NEIGHBOURS = """
 template <int N> struct Tile { static_assert(N <= 32, "ptxc does not support this tile"); };
 template <int N> __device__ int size() { return sizeof(Tile<N>); }
@@ -123,6 +146,15 @@ NEEDED = {
         template <int = 0> __device__ int h(long) { return 1; }
         template <int N = 0, int = g() + N> __device__ int h(int) { return 2; }
         __global__ void k(int *out) { *out = h(0); }""",
+    "macro for a side": """__device__ int f(double) { return 1; }
+        oops int f(int) { return 2; }
+        __global__ void k(int *out) { *out = f(0); }""",
+    "macro for an operator's side": """struct S { __device__ operator int() const { return 1; } };
+        oops int operator-(S) { return 2; }
+        __global__ void k(int *out) { *out = -S(); }""",
+    "type of a host function": """char f(long); int f(oops);
+        __global__ void k(int *out) { *out = sizeof(f(0)); }""",
+    "result of a lambda": "void f(int *p) { auto g = [=] { t<<<1, 1>>>(p); return oops; }; t<<<1, 1>>>(g()); }",
     "device operator": "__device__ int operator+(oops, float2) { return 1; }",
     "device variable": "__device__ int table[oops];",
 }
@@ -142,6 +174,27 @@ def test_an_error_that_is_needed_stays(case):
     found = caught.value.diagnostics[0]
     assert "'oops'" in found.message and found.line == line_of(source, "oops")
     assert found.excerpt[found.marked[0] :].startswith("oops")
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize(
+    "following",
+    [
+        "template <> __device__ int a::f(int) { return 2; }",
+        "template <> struct a::Is<int> { static const int value = 1; };",
+        "namespace a { __device__ int f(int) { return 2; } }",
+    ],
+)
+def test_an_unknown_macro_takes_nothing_with_it_in_silence(following):
+    source = f"""namespace a {{
+    template <class T> __device__ int f(T) {{ return 1; }}
+    template <class> struct Is {{ static const int value = 0; }};
+    }}
+    UNKNOWN(1) {following}
+    namespace a {{ __global__ void k(int *out) {{ *out = f(0) + Is<int>::value; }} }}"""
+    with pytest.raises(ptxc.CompileError) as caught:
+        compiled(source)
+    assert caught.value.diagnostics[0].line == line_of(source, "UNKNOWN")
 
 
 @pytest.mark.sweep

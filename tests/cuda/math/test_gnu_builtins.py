@@ -33,5 +33,7 @@ def test_they_serve_a_function_of_the_same_name_and_host_code(frontend):
     source = """
     namespace mine { __host__ __device__ double exp(int x) { return __builtin_exp(x); } }
     double on_host(double x) { return __builtin_pow(x, 2) + mine::exp(1); }
-    __global__ void k(double *p) { *p = mine::exp(0) + __builtin_isinf(__builtin_inff()) + __builtin_powf(3, 2); }"""
-    assert program(source, frontend=frontend).stored("k", np.float64) == 11
+    __global__ void k(double *p) {
+        *p = mine::exp(0) + __builtin_isinf(__builtin_inff()) + __builtin_powf(3, 2) + __builtin_powi(*p + 0.5, -3);
+    }"""
+    assert program(source, frontend=frontend).stored("k", np.float64) == 19

@@ -10,7 +10,16 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ptxc.cuda.clang.compiler import Reading, read_with_clang
-from ptxc.cuda.clang.dialect import assembly, execution_spaces, own_names, shared_variables, syntax, templates
+from ptxc.cuda.clang.dialect import (
+    assembly,
+    constants,
+    execution_spaces,
+    own_names,
+    pointers,
+    shared_variables,
+    syntax,
+    templates,
+)
 from ptxc.cuda.clang.dialect.faults import Mend, Round
 from ptxc.cuda.clang.dialect.missing_headers import preprocessed_without
 from ptxc.cuda.clang.dialect.omissions import Omitter
@@ -26,9 +35,17 @@ __all__ = ["LeftOut", "mend"]
 
 _MENDS: tuple[Mend, ...] = (
     execution_spaces.unite_declarations,
+    execution_spaces.follow_destructor,
     execution_spaces.follow_template,
-    execution_spaces.share_constexpr,
+    execution_spaces.follow_member,
+    execution_spaces.share_function,
     shared_variables.mend_shared,
+    shared_variables.mend_local_space,
+    constants.promote_const,
+    constants.fold_length,
+    pointers.narrow_address,
+    pointers.compare_with_null,
+    pointers.count_bytes,
     assembly.mend_asm,
     templates.add_keyword,
     templates.drop_repeated_arguments,
@@ -38,6 +55,7 @@ _MENDS: tuple[Mend, ...] = (
     syntax.name_braced_shapes,
     syntax.initialise_variable_array,
     syntax.drop_class_qualifier,
+    syntax.enclose_case,
 )
 _PLACES_IN_THE_TEXT = (
     *("-ferror-limit", "0", "-fno-diagnostics-use-presumed-location", "-ftemplate-backtrace-limit=0"),

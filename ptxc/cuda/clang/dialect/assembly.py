@@ -10,6 +10,8 @@ from ptxc.cuda.clang.dialect.text import Text
 
 _KEYWORDS = ("asm", "__asm__", "__asm")
 _PERCENT = re.compile(r"%%|%(?=[A-Za-z_$])")
+_LAST_PERCENT = re.compile(r'((?<!%)(?:%%)*)%"$')
+_NAME_FOLLOWS = re.compile(r'"[A-Za-z_$]')
 _OF_THE_TEMPLATE = ("invalid % escape", "invalid operand number")
 
 
@@ -33,7 +35,10 @@ def mend_asm(round: Round, fault: Fault) -> None:
             text.insert(token, ",")
     pasted = {number: token for number, token in enumerate(constraints) if text.words[token] == '"C"'}
     for token in template if pasted or fault.words.startswith(_OF_THE_TEMPLATE) else ():
-        if (escaped := _PERCENT.sub("%%", text.words[token])) != text.words[token]:  # as in `%laneid`
+        escaped = _PERCENT.sub("%%", text.words[token])  # as in `%laneid`
+        if token + 1 in template and _NAME_FOLLOWS.match(text.words[token + 1]):  # as from `"%" #name`
+            escaped = _LAST_PERCENT.sub(r'\1%%"', escaped)
+        if escaped != text.words[token]:
             text.overwrite(text.starts[token], text.starts[token] + len(text.words[token]), escaped)
     if pasted:
         _paste(text, template, pasted)

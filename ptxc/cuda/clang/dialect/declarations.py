@@ -14,6 +14,8 @@ _ATTRIBUTES = ("__attribute__", "__attribute", "alignas", "_Alignas", "__declspe
 _OPERATORS = ("decltype", "__typeof__", "__typeof", "typeof", "noexcept", "throw", "explicit", "asm", "__asm__")
 _QUALIFIERS = ("const", "volatile", "__restrict__", "__restrict", "final")
 _TYPE_WORDS = ("void", "bool", "char", "short", "int", "long", "float", "double", "signed", "unsigned", "auto")
+_SPECIFIERS = ("inline", "__inline__", "__inline", "extern", "friend", "virtual", "explicit")
+_TRAILING = (*_QUALIFIERS, *_OPERATORS, "override")
 _NO_NAMES = (*_TYPE_WORDS, *_QUALIFIERS, *_CLASS_KEYS, "enum", "static_assert", "typename", "typedef", "static")
 
 
@@ -198,8 +200,42 @@ def _declared_names(text: Text, found: Declaration) -> list[int]:
     return names
 
 
+def opens_scope(text: Text, found: Declaration) -> bool:
+    """An unknown macro with no `;` after it runs into what follows, which may be a whole namespace."""
+    return any(_opened_scope(text, token, found.end) for token in found.outer)
+
+
+def after_macro(text: Text, found: Declaration) -> Declaration | None:
+    """What `MACRO(x) int f() {}` declares, which has the shape of a function `MACRO`."""
+    if found.parameters is None or not text.is_name(start := text.after(found.parameters)):
+        return None
+    ending = itertools.takewhile(lambda token: text.words[token] != "->", found.outer)
+    is_plain = all(token < start or not text.is_name(token) or text.words[token] in _TRAILING for token in ending)
+    return None if is_plain else read_declaration(text, start, found.end, found.parent)
+
+
+def is_constructor(text: Text, function: Declaration) -> bool:
+    name = function.names[0]
+    owners = [*(function.parent.names if function.parent else ()), *(one for one in function.outer if one < name)]
+    return text.words[name] in (text.words[one] for one in owners)
+
+
+def is_host_function(text: Text, found: Declaration) -> bool:
+    """Beyond doubt: none of its words can be an unknown macro for `__device__` or `constexpr`."""
+    if found.parameters is None or not found.names or found.sides - {"host"} or found.body_decides_use:
+        return False
+    before = [one for one in found.outer if one < found.names[0] and text.is_name(one)]
+    following = dict(itertools.pairwise(found.outer))
+    words = [text.words[one] for one in before if text.words[following.get(one, one + 1)] != "::"]
+    types = sum(word not in (*_NO_NAMES, *_SPECIFIERS) for word in words) + any(word in _TYPE_WORDS for word in words)
+    is_conversion = text.words[found.names[0]] == "operator" and text.is_name(found.names[0] + 1)
+    return types <= (not is_conversion and not is_constructor(text, found)) and not after_macro(text, found)
+
+
 def all_names(text: Text, found: Declaration) -> list[int]:
     """`int a(1), b(2);` has the shape of a function, yet declares both."""
+    if following := after_macro(text, found):
+        return [*found.names, *all_names(text, following)]
     if found.parameters is None or found.body or "," not in found.words:
         return found.names
     pairs = itertools.pairwise(found.outer)

@@ -31,6 +31,18 @@ def unite_declarations(round: Round, fault: Fault) -> None:
         _give(round, earlier, sides)
 
 
+def follow_destructor(round: Round, fault: Fault) -> None:
+    """Where a destructor's definition is for another side than its declaration, clang blames only its uses."""
+    text, later = round.text, _function_at(round, next(iter(fault.noted("declared here")), None))
+    if not fault.words.startswith("reference to __") or not later or text.words[later.names[0] - 1] != "~":
+        return
+    for earlier in round.outline.all:
+        name = text.words[earlier.parameters - 2 : earlier.parameters] if earlier.parameters else []
+        if name == ["~", text.words[later.names[0]]] and not earlier.body and earlier.sides != later.sides:
+            _give(round, later, ("host", "device"))
+            _give(round, earlier, ("host", "device"))
+
+
 def follow_template(round: Round, fault: Fault) -> None:
     """An explicit instantiation or specialisation need not repeat its template's words."""
     instance = _function_at(round, fault.token)
@@ -42,13 +54,24 @@ def follow_template(round: Round, fault: Fault) -> None:
         _give(round, instance, template.sides)
 
 
-def share_constexpr(round: Round, fault: Fault) -> None:
-    """As under `--expt-relaxed-constexpr`, either side may call a `constexpr` function of the other."""
+def follow_member(round: Round, fault: Fault) -> None:
+    """As in `template <> int S<float>::f() {}`."""
+    later = _function_at(round, fault.token)
+    if not fault.words.startswith("out-of-line definition of") or not later or not later.headings:
+        return
+    members = [_function_at(round, token) for token in fault.noted("nearly matches")]
+    if len(members) == 1 and (member := members[0]) and member.sides != later.sides:
+        _give(round, later, ("host", "device"))
+        _give(round, member, ("host", "device"))
+
+
+def share_function(round: Round, fault: Fault) -> None:
+    """Either side may call a defaulted function or, as under `--expt-relaxed-constexpr`, a `constexpr` one."""
     is_reference = fault.words.startswith("reference to __")
     for note, token in fault.notes:
         if _WRONG_SIDE.search(note) or (is_reference and note.endswith("declared here")):
             function = _function_at(round, token)
-            if function and "constexpr" in function.words:
+            if function and ("constexpr" in function.words or round.text.words[function.end - 2] == "default"):
                 _give(round, function, ("host", "device"))
 
 

@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
-from ptxc.cuda.clang.dialect.declarations import Outline
+from ptxc.cuda.clang.dialect.declarations import Declaration, Outline, read_declaration
+from ptxc.cuda.clang.dialect.statements import statement_around
 from ptxc.cuda.clang.dialect.text import Text, from_bytes
 from ptxc.cuda.clang.messages import Message, Place, diagnostic_of, span_of
 from ptxc.diagnostics import Diagnostic, Source
@@ -51,6 +52,14 @@ class Round:
         self.faults = [
             Fault(one, at(one.place), [(note, at(place)) for note, place in one.notes]) for one in self.messages
         ]
+
+    def declaration_at(self, token: int | None) -> Declaration | None:
+        """In a function's body, the statement is read as one."""
+        found = self.outline.at(token)
+        if found and token is not None and token in found.body:
+            tokens = statement_around(self.text, token)
+            return read_declaration(self.text, tokens.start, tokens.stop)
+        return found
 
     def diagnostic(self, fault: Fault) -> Diagnostic:
         notes = [(note, self._in_file(place)) for note, place in fault.message.notes]

@@ -25,7 +25,8 @@ _LIBRARY = re.compile(
     r"(?P<family>cu(?:blas|dnn|fft|file|pti|rand|solver|sparse|tensor)|npp|nccl|nv(?:jpeg|ml|rtc|tx|ToolsExt)|NvInfer)"
     r"[\w/]*\.h(?:pp)?|(?P<folder>boost|opencv2?|torch|ATen|c10|pybind11|gtest|gmock|gflags|glog|gsl|GL|GLFW|SDL2?"
     r"|fmt|spdlog|tbb|benchmark|catch2|nlohmann|numpy|tensorflow)/.*"
-    r"|(?P<file>Python|hdf5|H5Cpp|netcdf|png|jpeglib|zlib|fftw3|cblas|lapacke|mkl|mex|gdal\w*|cuda_gl_interop|cudaGL)\.h"
+    r"|(?P<file>Python|hdf5|H5Cpp|netcdf|png|jpeglib|zlib|fftw3|cblas|lapacke|mkl|mex|gdal\w*|cuda_gl_interop|cudaGL"
+    r"|helper_(?:cuda|cuda_drvapi|functions|gl|image|string|timer)|cutil|cutil_inline|[Ww]indows|conio)\.h"
 )
 _OTHER_PREFIXES = {"opencv": "CV_", "Python": "PY", "ATen": "AT_", "hdf5": "H5", "tensorflow": "TF_"}
 _CONDITION = re.compile(

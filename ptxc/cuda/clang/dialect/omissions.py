@@ -11,7 +11,14 @@ import re
 from collections import defaultdict
 
 from ptxc.cuda.clang.compiler import quoted
-from ptxc.cuda.clang.dialect.declarations import Declaration, all_names, parameters_of
+from ptxc.cuda.clang.dialect.declarations import (
+    Declaration,
+    all_names,
+    is_constructor,
+    is_host_function,
+    opens_scope,
+    parameters_of,
+)
 from ptxc.cuda.clang.dialect.faults import Fault, Round
 from ptxc.cuda.clang.dialect.launches import Launches
 from ptxc.cuda.clang.dialect.statements import Statement, declared_by, read_statement, statement_around
@@ -30,6 +37,7 @@ _UNKNOWN_VALUE = "__ptxc_unknown"
 _INSTANCE = re.compile(
     r"in instantiation of function template specialization '[^<]*?(?P<name>\w+)<(?P<arguments>.*)>' req"
 )
+_UNEVALUATED = ("decltype", "sizeof", "noexcept", "requires", "typeof", "__typeof__")
 _DEVICE_VARIABLE = frozenset(("device", "constant"))
 
 
@@ -100,6 +108,8 @@ class Omitter:
             return True
         if found.parent and found.parameters is None and self._omit_data_member(found, found.parent, error):
             return True
+        if found.parent and self._omit_constructor(found, token, error):
+            return True
         while found.parent and not self._stands_alone(found):
             found = found.parent
         return self._omit_declaration(found, error)
@@ -139,20 +149,31 @@ class Omitter:
         if token not in function.body:
             return self._omit_parameter(function, token, error)
         if not self._launches.decided_by(function.body, function):
-            is_constructor = text.words[function.body.start] == ":"  # its members may need their initialisers
-            return self._remove(function.body, ";" if is_constructor and function.parent else "{}", error)
+            initialises = text.words[function.body.start] == ":"  # its members may need their initialisers
+            return self._remove(function.body, ";" if initialises and function.parent else "{}", error)
         brace = next((one for one in function.body[::-1] if text.words[one] == "}"), None)
         if brace is None or token < text.partner[brace]:
             return False
         scope = statement = read_statement(text, text.partner[brace], function.end)
         while hidden := self._launches.decided_by(statement.tokens, function):
             inner = next((part for part in statement.parts if token in part.tokens), None)
-            if inner is None:
+            if inner is None and (inner := self._lambda_body(statement, token, function)) is None:
                 return (statement.is_simple and self._omit_from_launch(statement, token, function, error)) or (
                     self._lose(hidden, error) and self._omit_statement(statement, scope, token, error)
                 )
             scope, statement = statement, inner
         return self._omit_statement(statement, scope, token, error)
+
+    def _lambda_body(self, statement: Statement, token: int, function: Declaration) -> Statement | None:
+        """Of one that returns nothing, so that its type does not depend on what goes."""
+        text = self._text
+        braces = [one for one in text.enclosing(token) if one > statement.tokens.start and text.words[one] == "{"]
+        brace = next((one for one in reversed(braces) if text.words[one - 1] in ("]", ")", "mutable")), None)
+        if brace is None or not statement.is_simple:
+            return None
+        body = read_statement(text, brace, function.end)
+        returns = any(text.words[one] == "return" and text.words[one + 1] != ";" for one in body.tokens)
+        return None if returns or not self._launches.decided_by(body.tokens, function) else body
 
     def _omit_from_launch(self, statement: Statement, token: int, function: Declaration, error: Diagnostic) -> bool:
         """The shape of a launch chooses no instance. Nor do its arguments, where all of the template's are written."""
@@ -215,6 +236,17 @@ class Omitter:
             self._spread(text.words[name], others, error, is_local=False)
         return self._remove(range(parameter.start, parameter.end), f"struct {_UNKNOWN_VALUE}_{token} * = 0", error)
 
+    def _omit_constructor(self, member: Declaration, token: int, error: Diagnostic) -> bool:
+        """One that nothing can call takes its place, since a class with no constructor has another layout."""
+        text, bracket = self._text, member.parameters
+        if bracket is None or not is_host_function(text, member) or not is_constructor(text, member):
+            return False
+        if not bracket < token < text.partner[bracket] or _UNKNOWN_VALUE in text.spelled(bracket, member.end):
+            return False
+        hidden = self._launches.decided_by(member.body, member)
+        useless = f"(::{_UNKNOWN_VALUE}_parameter<{len(text.content) + bracket}> &);"
+        return self._lose(hidden, error) and self._remove(range(bracket, member.end), useless, error)
+
     def _omit_data_member(self, member: Declaration, owner: Declaration, error: Diagnostic) -> bool:
         """So that the launches in a host class's functions still count. Nothing may use the class as a type then."""
         text, name = self._text, self._name(owner)
@@ -246,18 +278,20 @@ class Omitter:
             return True
         if member.parameters is None:
             return bool({"static", "typedef", "using"} & member.words) and not self._overloads_operator(member)
-        is_special = self._name(member) in ("operator", *(self._text.words[one] for one in member.parent.names))
+        is_special = self._overloads_operator(member) or (bool(member.names) and is_constructor(self._text, member))
         return not is_special and not {"virtual", "override", "final"} & member.words
 
     def _overloads_operator(self, found: Declaration) -> bool:
-        return "operator" in found.words and (bool(found.sides - {"host"}) or "constexpr" in found.words)
+        return "operator" in found.words and not is_host_function(self._text, found)
 
     def _omit_declaration(self, found: Declaration, error: Diagnostic) -> bool:
         text, tokens = self._text, range(found.start, found.end)
         if "template" in text.words[found.start : found.specifiers] and not found.headings:  # an explicit instantiation
             return self._lose(self._launches.decided_by(tokens, found), error) and self._remove(tokens, "", error)
         names = {text.words[token] for token in all_names(text, found)} - {"operator"}
-        if self._overloads_operator(found) or not (names or {"operator", "static_assert"} & found.words):
+        if self._overloads_operator(found) or opens_scope(text, found):
+            return False
+        if not (names or {"operator", "static_assert"} & found.words):
             return False
         kernels = {self._name(one) for one in found.and_members() if "global" in one.sides}
         if "" in kernels or (not kernels and any(_is_global(text.words, token) for token in tokens)):
@@ -270,12 +304,26 @@ class Omitter:
             return False
         self._remove(tokens, "", error)
         # Otherwise clang finds the name undeclared, and knows better than we do where a local one hides it.
-        if not self._is_lone_variable(found, names):
+        if is_host_function(text, found) and len(names) <= 1:
+            mentions = [token for name in names if not is_constructor(text, found) for token in self._mentions[name]]
+            self._pending += [(token, error) for token in mentions if self._may_need_host_function(token)]
+        elif not self._is_lone_variable(found, names):
             for name in names:
                 self._spread(name, range(found.start if found.parent is None else 0, text.count), error, is_local=False)
         else:
             self._left_out.causes |= dict.fromkeys(names, error)
         return True
+
+    def _may_need_host_function(self, mention: int) -> bool:
+        """Device code cannot call one, so there the name means something else, unless only a type is asked for."""
+        text, found = self._text, self._round.outline.at(mention)
+        if not found or mention in found.names:
+            return False
+        if any(text.words[one - 1] in _UNEVALUATED for one in text.enclosing(mention)):
+            return True
+        if mention in found.body and found.sides - {"host"}:
+            return False
+        return text.words[mention + 1] in ("(", "<") or text.words[mention - 1] == "::"
 
     def _is_lone_variable(self, found: Declaration, names: set[str]) -> bool:
         text = self._text

@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import re
 
-from ptxc.cuda.clang.dialect.declarations import Declaration, read_declaration
+from ptxc.cuda.clang.dialect.declarations import Declaration, parameters_of
 from ptxc.cuda.clang.dialect.faults import Fault, Round
-from ptxc.cuda.clang.dialect.statements import statement_around
 
 _CONSTRUCTED = re.compile(
     r"initialization is not supported for __shared__|no matching constructor|reference to __host__"
 )
 _SIZED_EXTERN = re.compile(r"__shared__ variable .* cannot be 'extern'")
+_NOT_STATIC = re.compile(r"__constant__, __device__, and __managed__ are not allowed on non-static local")
 _RETYPED = re.compile(r"redeclaration of .* with a different type")
 
 
@@ -26,20 +26,55 @@ def mend_shared(round: Round, fault: Fault) -> None:
     if round.text.words[found.names[0]].startswith("__ptxc_"):  # an earlier mend's
         return
     if _SIZED_EXTERN.match(fault.words) and not round.is_linked:  # nvcc makes it a definition, unless files are linked
-        extern = next(token for token in found.outer if round.text.words[token] == "extern")
-        round.text.replace(extern, extern + 1, "static")
+        _define(round, found)
     elif _SIZED_EXTERN.match(fault.words) or ("extern" in found.words and _RETYPED.match(fault.words)):
         _through_reference(round, found, is_dynamic=True)
     elif _CONSTRUCTED.match(fault.words) and fault.token in found.names:
         _through_reference(round, found, is_dynamic=False)
 
 
+def mend_local_space(round: Round, fault: Fault) -> None:
+    """In a function, `__device__ __shared__` and `__constant__` need no `static`. A parameter's space is ignored."""
+    text, found = round.text, round.declaration_at(fault.token) if _NOT_STATIC.match(fault.words) else None
+    if found and found.parameters is not None and fault.token not in found.names:
+        spans = [span for one in parameters_of(text, found) for span in one.attributes]
+    elif found and "constant" in found.attribute_words:
+        return text.insert(found.specifiers, "static")
+    else:
+        spans = found.attributes if found and "shared" in found.attribute_words else []
+    for span in spans:
+        if text.words[span.start + 3] in ("device", "constant"):
+            text.replace(span.start, span.stop, "")
+
+
 def _declaration(round: Round, token: int | None) -> Declaration | None:
-    found = round.outline.at(token)
-    if found and token is not None and token in found.body:
-        tokens = statement_around(round.text, token)
-        found = read_declaration(round.text, tokens.start, tokens.stop)
+    found = round.declaration_at(token)
     return found if found and "shared" in found.attribute_words and not found.headings else None
+
+
+def _define(round: Round, found: Declaration) -> None:
+    """Declarations outside functions share one variable, which those inside functions name too."""
+    text, name = round.text, round.text.words[found.names[0]]
+    scopes = {None, *text.enclosing(found.start)}
+    outside = [
+        one
+        for one in round.outline.top
+        if "shared" in one.attribute_words and [text.words[token] for token in one.names] == [name]
+        if next(text.enclosing(one.start), None) in scopes
+    ]
+    if found not in round.outline.top:
+        outside = [one for one in outside if one.start < found.start]
+    else:
+        scope = next(text.enclosing(found.start), None)
+        outside = [one for one in outside if next(text.enclosing(one.start), None) == scope]
+    if len(found.names) > 1 or not outside or outside[0] is found:
+        extern = next(token for token in found.outer if text.words[token] == "extern")
+        text.replace(extern, extern + 1, "static")
+        repeated = outside[1:] if len(found.names) == 1 else []
+    else:
+        repeated = [found]
+    for one in repeated:
+        text.replace(one.start, one.end, ";")
 
 
 def _after_names(round: Round, found: Declaration) -> set[str]:

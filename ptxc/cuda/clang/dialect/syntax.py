@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import bisect
+import itertools
 import re
 from collections.abc import Sequence
 
 from ptxc.cuda.clang.compiler import quoted
 from ptxc.cuda.clang.dialect.declarations import read_declaration
 from ptxc.cuda.clang.dialect.faults import Fault, Round
-from ptxc.cuda.clang.dialect.statements import statement_around
+from ptxc.cuda.clang.dialect.statements import declared_by, read_statement, statement_around
 from ptxc.cuda.clang.dialect.text import Text
 from ptxc.cuda.clang.messages import Message
 
@@ -75,6 +76,25 @@ def drop_class_qualifier(round: Round, fault: Fault) -> None:
         token -= text.words[token - 1] == "~"
         if text.words[token - 1] == "::" and text.is_name(token - 2):
             text.replace(token - 2, token, "")
+
+
+def enclose_case(round: Round, fault: Fault) -> None:
+    """A `switch` may jump past a variable's initialiser. Where only one case uses its variables, it gets braces."""
+    text = round.text
+    if not fault.words.startswith("cannot jump from switch statement") or fault.token is None:
+        return
+    brace = next(one for one in text.enclosing(fault.token) if text.words[one] == "{")
+    statements = [part.tokens for part in read_statement(text, brace, text.count).parts]
+    labels = [one for one in statements if text.words[one.start] in ("case", "default")]
+    passed = [token for token in fault.noted("jump bypasses") if token is not None]
+    for label, next_label in itertools.pairwise(labels):
+        case = range(label.stop, next_label.start)
+        declared = (declared_by(text, one) for one in statements if one.start in case)
+        names = {text.words[token] for found in declared if found for token in found.names}
+        later = (text.words[one] for one in range(case.stop, text.partner[brace]) if not text.is_qualified(one))
+        if any(token in case for token in passed) and names.isdisjoint(later):
+            text.append(label.stop - 1, "{")
+            text.insert(case.stop, "}")
 
 
 def mark_extended_lambdas(text: Text) -> None:

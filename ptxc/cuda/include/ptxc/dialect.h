@@ -6,6 +6,23 @@ extern __shared__ __align__(Alignment > alignof(Element) ? Alignment : alignof(E
 
 template <class Value> Value __ptxc_unknown();  // in place of an initialiser that is left out
 
+template <int Place> struct __ptxc_unknown_parameter;
+
+template <class Value> __host__ __device__ Value __ptxc_as_number(Value value) { return value; }
+template <class Target> __host__ __device__ unsigned long __ptxc_as_number(Target *address) { return (unsigned long)address; }
+
+// `p + n` becomes `p + __ptxc_in_bytes() + n`, which needs no brackets around either operand.
+struct __ptxc_in_bytes {};
+template <class Left> struct __ptxc_left_operand {
+    Left &&left;
+    __host__ __device__ __decay(Left) operator+(long bytes) const { return (char *)left + bytes; }
+    __host__ __device__ __decay(Left) operator-(long bytes) const { return (char *)left - bytes; }
+    __host__ __device__ Left &&operator+=(long bytes) const { return left = *this + bytes; }
+    __host__ __device__ Left &&operator-=(long bytes) const { return left = *this - bytes; }
+};
+template <class Left, class = typename __ptxc_enable_if<__is_void(__remove_pointer(__decay(Left))), void>::type>
+__host__ __device__ __ptxc_left_operand<Left> operator+(Left &&left, __ptxc_in_bytes) { return {(Left &&)left}; }
+
 template <class Element> void __ptxc_clear(Element *elements, unsigned long bytes) {
     for (unsigned long i = 0; i < bytes / sizeof(Element); i++) elements[i] = Element();
 }

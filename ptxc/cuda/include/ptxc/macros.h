@@ -4,6 +4,7 @@
 // The language level that these headers offer. Programs test these to choose between old and new intrinsics.
 #ifdef __CUDACC__
 #define __NVCC__ 1
+#define __CUDACC_DEVICE_ATOMIC_BUILTINS__ 1
 #define __CUDACC_EXTENDED_LAMBDA__ 1
 #define __CUDACC_RELAXED_CONSTEXPR__ 1
 #define __CUDACC_VER_MAJOR__ 12

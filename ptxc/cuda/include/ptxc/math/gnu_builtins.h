@@ -97,6 +97,8 @@ __PTXC_MATH double __builtin_nan(const char *tag) { return nan(tag); }
 #define __builtin_nextafterf __ptxc_builtin_nextafterf
 #define __builtin_pow __ptxc_builtin_pow
 #define __builtin_powf __ptxc_builtin_powf
+#define __builtin_powi __ptxc_builtin_powi
+#define __builtin_powif __ptxc_builtin_powif
 #define __builtin_remainder __ptxc_builtin_remainder
 #define __builtin_remainderf __ptxc_builtin_remainderf
 #define __builtin_remquo __ptxc_builtin_remquo
@@ -135,6 +137,16 @@ __PTXC_GNU(__PTXC_BY_INT, ldexp) __PTXC_GNU(__PTXC_BY_INT, scalbn) __PTXC_GNU(__
 __PTXC_GNU(__PTXC_TO_INT, ilogb) __PTXC_GNU(__PTXC_TO_LONG, lrint) __PTXC_GNU(__PTXC_TO_LONG, lround)
 __PTXC_GNU(__PTXC_TO_LONG_LONG, llrint) __PTXC_GNU(__PTXC_TO_LONG_LONG, llround) __PTXC_GNU(__PTXC_FREXP, frexp)
 __PTXC_GNU(__PTXC_MODF, modf) __PTXC_GNU(__PTXC_REMQUO, remquo) __PTXC_GNU(__PTXC_SINCOS, sincos)
+
+// By squaring, as GCC does.
+#define __PTXC_POWI(Real, name) \
+    __PTXC_MATH Real name(Real x, int n) { \
+        Real power = 1; \
+        for (unsigned rest = n < 0 ? 0 - (unsigned)n : n; rest; rest >>= 1, x *= x) \
+            if (rest & 1) power *= x; \
+        return n < 0 ? 1 / power : power; \
+    }
+__PTXC_POWI(float, __builtin_powif) __PTXC_POWI(double, __builtin_powi)
 
 #ifndef __PTXC_BUILTIN__
 #pragma pop_macro("__PTXC_MATH")

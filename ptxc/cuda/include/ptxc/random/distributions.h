@@ -50,6 +50,8 @@ __PTXC_HD double2 __ptxc_box_muller(double size, double turn) {
     return make_double2(radius * sine, radius * cosine);
 }
 
+__PTXC_HD float2 _curand_box_muller(unsigned size, unsigned turn) { return __ptxc_box_muller(_curand_uniform(size), _curand_uniform(turn)); }
+
 #define __PTXC_NORMAL_PAIR(State, Real, suffix) \
     __PTXC_HD Real##2 curand_normal2##suffix(State *state) { \
         Real size = curand_uniform##suffix(state); \
