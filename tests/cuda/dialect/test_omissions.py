@@ -42,6 +42,8 @@ int main() {
         if (cudnnRun(modes[i]) != OK) return 1;
         else t<<<grid_of(i), 1, 0, stream>>>(data);
     }
+    do { t<<<1, 1>>>(data); } while (pending());
+    try { t<<<1, 1>>>(data); } catch (cv::Exception &error) { show(error); }
     try { for (auto &image : images) launch((int *)data); } catch (const cv::Exception &error) { t<<<1, 1>>>(data); }
 }
 """
@@ -77,6 +79,24 @@ def test_device_code_may_share_a_name_with_a_host_function_that_is_left_out():
     template <class T> __global__ void k(T *out) { int scale = 2, size = 3; *out = blur(Image(size).width) * scale; }
     void host(int *scale) { auto run = [&] { checkCudaErrors(0); k<<<1, 1>>>(scale); }; }"""
     assert program(source).stored("k") == 8
+
+
+@pytest.mark.sweep
+def test_instances_that_are_written_out_outlast_an_extensions_host_code():
+    source = """#include <torch/extension.h>
+    namespace ops { template <int N> __global__ void fill(int *out) { *out = N; } }
+    template <class T> struct Type { static const int data = kUnknown; };
+    std::vector<torch::Tensor> forward(torch::Tensor input, c10::optional<torch::Tensor> bias) {
+        const int n = input.numel();
+        if (n > 1024) ops::fill<256><<<n, 1>>>(input.data_ptr<int>());
+        C10_CUDA_CHECK(cudaFuncSetAttribute(ops::fill<64>, cudaFuncAttributeOfTomorrow, 1));
+        return {input};
+    }
+    template <class T> __global__ void deduced(T *out) { *out = 1; }
+    void other(int *data) { deduced<<<1, 1>>>(data); }
+    PYBIND11_MODULE(TORCH_EXTENSION_NAME, m) { m.def("forward", &forward); }"""
+    loaded = program(source)
+    assert sorted(map(loaded.stored, loaded.code.kernels)) == [1, 64, 256]
 
 
 NEIGHBOURS = """
@@ -154,6 +174,10 @@ NEEDED = {
         __global__ void k(int *out) { *out = -S(); }""",
     "type of a host function": """char f(long); int f(oops);
         __global__ void k(int *out) { *out = sizeof(f(0)); }""",
+    "result of a launcher": "oops g(int *p) { t<<<1, 1>>>(p); } void f() { t<<<1, 1>>>(g(0)); }",
+    "inherited member": """const int n = 1; struct B { static const int n = oops; };
+        struct S : B { __device__ int f(); }; __device__ int S::f() { return n; }
+        __global__ void k(int *out) { *out = S().f(); }""",
     "result of a lambda": "void f(int *p) { auto g = [=] { t<<<1, 1>>>(p); return oops; }; t<<<1, 1>>>(g()); }",
     "device operator": "__device__ int operator+(oops, float2) { return 1; }",
     "device variable": "__device__ int table[oops];",

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
-from ptxc.cuda.clang.dialect.declarations import Declaration, Outline, all_names
+from ptxc.cuda.clang.dialect.declarations import Declaration, Outline, after_angles, all_names
 from ptxc.cuda.clang.dialect.text import Text
 
 
@@ -77,6 +77,24 @@ class Launches:
     def _mentioned(self, known: dict[str, set[str]], tokens: Iterable[int]) -> set[str]:
         words = self._text.words
         return {kernel for token in (tokens if known else ()) for kernel in known.get(words[token], ())}
+
+
+def written_instance(text: Text, outline: Outline, name: int) -> range | None:
+    """The tokens of `space::kernel<T, 4>`, if they leave nothing to deduce."""
+    words = text.words
+    kernels = [one for one in outline.all if one.names and words[one.names[0]] == words[name]]
+    end = after_angles(text, name + 1, text.count) if words[name + 1] == "<" else None
+    if not end or len(kernels) != 1 or not kernels[0].headings or "global" not in kernels[0].sides:
+        return None
+    heading = kernels[0].headings[0]
+    if {"<", "..."} & {*words[heading.start : heading.stop], *words[name + 2 : end]}:
+        return None
+    if len(text.split(",", heading.start, heading.stop)) != len(text.split(",", name + 2, end - 1)):
+        return None
+    start = name
+    while words[start - 1] == "::":
+        start -= 1 + text.is_name(start - 2)
+    return range(start, end)
 
 
 def _starts_lambda(text: Text, bracket: int) -> bool:

@@ -20,7 +20,7 @@ from ptxc.cuda.clang.dialect.declarations import (
     parameters_of,
 )
 from ptxc.cuda.clang.dialect.faults import Fault, Round
-from ptxc.cuda.clang.dialect.launches import Launches
+from ptxc.cuda.clang.dialect.launches import Launches, written_instance
 from ptxc.cuda.clang.dialect.statements import Statement, declared_by, read_statement, statement_around
 from ptxc.cuda.clang.dialect.syntax import launch_configuration
 from ptxc.cuda.clang.dialect.templates import excused
@@ -33,6 +33,7 @@ from ptxc.options import Options
 
 _FINAL = (cuda.EXPLOSION.id, cuda.INCLUDE_CYCLE.id)
 _EMPTY_CLAUSES = {"for": ";;", "catch": "..."}
+_EMPTY_STATEMENTS = {"while": "while (0);", "catch": "catch (...) {}"}  # these may end a `do` or a `try`
 _UNKNOWN_VALUE = "__ptxc_unknown"
 _INSTANCE = re.compile(
     r"in instantiation of function template specialization '[^<]*?(?P<name>\w+)<(?P<arguments>.*)>' req"
@@ -147,7 +148,7 @@ class Omitter:
         """The body, or as little of it as keeps every launch."""
         text = self._text
         if token not in function.body:
-            return self._omit_parameter(function, token, error)
+            return self._omit_from_signature(function, token, error)
         if not self._launches.decided_by(function.body, function):
             initialises = text.words[function.body.start] == ":"  # its members may need their initialisers
             return self._remove(function.body, ";" if initialises and function.parent else "{}", error)
@@ -176,25 +177,22 @@ class Omitter:
         return None if returns or not self._launches.decided_by(body.tokens, function) else body
 
     def _omit_from_launch(self, statement: Statement, token: int, function: Declaration, error: Diagnostic) -> bool:
-        """The shape of a launch chooses no instance. Nor do its arguments, where all of the template's are written."""
+        """The shape of a launch chooses no instance. Nor does anything else, where all its arguments are written."""
         text = self._text
         if (shape := launch_configuration(text, token)) and not self._launches.decided_by(shape, function):
             return text.words[shape.start : shape.stop] != ["1", ",", "1"] and self._remove(shape, "1, 1", error)
-        launch = text.find("<<<", statement.tokens.start, token)
-        name = launch and text.find("<", statement.tokens.start, launch)
-        if not launch or not name or self._launches.decided_by(range(launch, statement.tokens.stop), function):
+        tokens, kept, done = statement.tokens, [], 0
+        if statement.is_clause or declared_by(text, tokens) or text.words[tokens.start] == "case":
             return False
-        kernels = [one for one in self._round.outline.all if one.names and self._name(one) == text.words[name - 1]]
-        written = text.words[name + 1 : launch - 1]
-        if len(kernels) != 1 or not kernels[0].headings or "<" in written:
-            return False
-        heading = kernels[0].headings[0]
-        if {"<", "..."} & set(text.words[heading.start : heading.stop]):
-            return False
-        if len(text.split(",", heading.start, heading.stop)) != len(text.split(",", name + 1, launch - 1)):
-            return False
-        text.insert(statement.tokens.start, "(void)&")
-        return self._remove(range(launch, statement.tokens.stop), ";", error)
+        for one in tokens:
+            if one >= done and self._launches.decided_by([one], function):
+                instance = written_instance(text, self._round.outline, one)
+                around = (text.words[bracket] for bracket in text.enclosing(one) if bracket >= tokens.start)
+                if not instance or token in instance or "{" in around:
+                    return False
+                kept.append(f"(void)&{text.spelled(instance.start, instance.stop)}")
+                done = instance.stop
+        return self._remove(tokens, f"{', '.join(kept)};", error)
 
     def _omit_statement(self, statement: Statement, scope: Statement, token: int, error: Diagnostic) -> bool:
         text, tokens = self._text, statement.tokens
@@ -207,7 +205,7 @@ class Omitter:
             is_alone = text.partner.get(tokens.stop) == tokens.start - 1
             empty = _EMPTY_CLAUSES.get(text.words[tokens.start - 2], "0") if is_alone else "0"
             return text.spelled(tokens.start, tokens.stop) != empty and self._remove(tokens, empty, error)
-        return len(tokens) > 1 and self._remove(tokens, ";", error)
+        return len(tokens) > 1 and self._remove(tokens, _EMPTY_STATEMENTS.get(text.words[tokens.start], ";"), error)
 
     def _omit_initialiser(self, variable: Declaration, token: int, error: Diagnostic) -> bool:
         """The variable keeps its type, which a launch may need."""
@@ -220,20 +218,23 @@ class Omitter:
             return False
         return self._remove(value, f"= ::{_UNKNOWN_VALUE}<decltype({text.words[name]})>()", error)
 
-    def _omit_parameter(self, function: Declaration, token: int, error: Diagnostic) -> bool:
-        """So that the launches in its body still count. Nothing may call it then."""
-        text = self._text
-        if function.is_template or not self._stands_alone(function):
+    def _omit_from_signature(self, function: Declaration, token: int, error: Diagnostic) -> bool:
+        """A parameter or the result, so that the launches in the body still count. Nothing may call it then."""
+        text, name = self._text, function.names[0]
+        if function.is_template or not self._stands_alone(function) or not is_host_function(text, function):
+            return False
+        if text.is_qualified(name) or _UNKNOWN_VALUE in text.words[token]:
             return False
         parameter = next((one for one in parameters_of(text, function) if one.start <= token < one.end), None)
-        if not parameter or not self._launches.decided_by(function.body, function):
+        if not (parameter or function.specifiers <= token < name):
+            return any(self._gone[function.start : function.body.start])  # an echo: clang took it for a variable
+        if not self._launches.decided_by(function.body, function):
             return False
-        if text.is_qualified(name := function.names[0]) or _UNKNOWN_VALUE in text.words[token]:
-            return False
+        self._spread_to_callers(text.words[name], error)
+        if not parameter:
+            return self._remove(range(function.specifiers, name), "void", error)
         for own in parameter.names:
             self._spread(text.words[own], function.body, error, is_local=True)
-        for others in (range(function.start), range(function.body.start, text.count)):
-            self._spread(text.words[name], others, error, is_local=False)
         return self._remove(range(parameter.start, parameter.end), f"struct {_UNKNOWN_VALUE}_{token} * = 0", error)
 
     def _omit_constructor(self, member: Declaration, token: int, error: Diagnostic) -> bool:
@@ -305,14 +306,28 @@ class Omitter:
         self._remove(tokens, "", error)
         # Otherwise clang finds the name undeclared, and knows better than we do where a local one hides it.
         if is_host_function(text, found) and len(names) <= 1:
-            mentions = [token for name in names if not is_constructor(text, found) for token in self._mentions[name]]
-            self._pending += [(token, error) for token in mentions if self._may_need_host_function(token)]
+            for name in () if is_constructor(text, found) else names:
+                self._spread_to_callers(name, error)
+        elif found.parent:
+            mentions = (token for name in names for token in self._mentions[name])
+            self._pending += [(token, error) for token in mentions if self._may_name_member(token)]
         elif not self._is_lone_variable(found, names):
             for name in names:
-                self._spread(name, range(found.start if found.parent is None else 0, text.count), error, is_local=False)
+                self._spread(name, range(found.start, text.count), error, is_local=False)
         else:
             self._left_out.causes |= dict.fromkeys(names, error)
         return True
+
+    def _may_name_member(self, mention: int) -> bool:
+        text, found = self._text, self._round.outline.at(mention)
+        if not found:
+            return False
+        in_class = found.parent or any(map(text.is_qualified, found.outer))
+        has_local_class = not {"struct", "class"}.isdisjoint(text.words[found.start : found.end])
+        return bool(in_class) or has_local_class or text.is_qualified(mention)
+
+    def _spread_to_callers(self, name: str, error: Diagnostic) -> None:
+        self._pending += [(token, error) for token in self._mentions[name] if self._may_need_host_function(token)]
 
     def _may_need_host_function(self, mention: int) -> bool:
         """Device code cannot call one, so there the name means something else, unless only a type is asked for."""
@@ -327,7 +342,7 @@ class Omitter:
 
     def _is_lone_variable(self, found: Declaration, names: set[str]) -> bool:
         text = self._text
-        if found.parent or found.parameters is not None or found.braces or found.is_template:
+        if found.parameters is not None or found.braces or found.is_template:
             return False
         if {"typedef", "using", "struct", "class"} & found.words:
             return False
