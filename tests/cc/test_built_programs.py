@@ -36,6 +36,17 @@ def test_openmp_does_what_it_does_under_gcc(tmp_path, flags):
         assert (finished.stdout, finished.stderr) == (expected, "")
 
 
+def test_host_code_has_the_math_overloads_with_no_include(tmp_path):
+    source = """int main(int one, char **) {
+        float x = -0.5f * one;
+        printf("%zu %zu %zu %zu ", sizeof sqrt(x), sizeof exp(x), sizeof pow(x, x), sizeof sqrt(one));
+        printf("%d %d %d %d ", isfinite(x), isnan(x), isinf(x / 0), signbit(x));
+        printf("%g %lld", abs(x), abs(-(1LL << 40) * one));
+    }"""
+    write(tmp_path, {"a.cu": source})
+    assert shell("$NVCC -O2 a.cu -run", tmp_path).stdout == "4 4 4 8 1 0 1 1 0.5 1099511627776"
+
+
 @pytest.mark.sweep
 def test_cudas_math_functions_on_the_host(tmp_path):
     def erfcinv(y):

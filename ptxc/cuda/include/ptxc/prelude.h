@@ -9,7 +9,9 @@
 #include <assert.h>
 #include <ctype.h>
 #include <limits.h>
+#include <math.h>  // unlike <cmath>, it has the overloads for `float` outside of `std` too
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
