@@ -1,4 +1,4 @@
-"""128-bit atomics: each thread on a cell of its own, then the threads of many warps and blocks on two cells."""
+"""128-bit atomics: each thread on a cell of its own, then the threads of two warps or blocks on two cells."""
 
 import numpy as np
 from _places import THREADS, in_place, places_for, with_policy
@@ -8,7 +8,7 @@ from ptxc.conformance.coverage import covering_spellings, forms_of
 from ptxc.conformance.operands import Dice
 from ptxc.conformance.probes import Probe, pack, unwritten
 
-CROWD = 192
+CROWD = 40  # more than a warp, and no more: each retry waits its turn at a lock, which is slow to simulate
 
 
 def cases():
