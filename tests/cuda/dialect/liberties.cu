@@ -65,8 +65,10 @@ struct Built {
 __shared__ Score best;
 extern __shared__ Tally whole;
 extern __shared__ int four[4];
+#ifdef __CUDA_ARCH__
 extern __shared__ int four[4];
 extern __shared__ int defined_later;
+#endif
 __shared__ int defined_later;
 __device__ int redeclared() {
     extern __shared__ int four[4];

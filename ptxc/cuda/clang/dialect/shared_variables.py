@@ -34,12 +34,10 @@ def mend_shared(round: Round, fault: Fault) -> None:
 
 
 def mend_local_space(round: Round, fault: Fault) -> None:
-    """In a function, `__device__ __shared__` and `__constant__` need no `static`. A parameter's space is ignored."""
+    """In a function, `__device__ __shared__` needs no `static`. A parameter's space is ignored."""
     text, found = round.text, round.declaration_at(fault.token) if _NOT_STATIC.match(fault.words) else None
     if found and found.parameters is not None and fault.token not in found.names:
         spans = [span for one in parameters_of(text, found) for span in one.attributes]
-    elif found and "constant" in found.attribute_words:
-        return text.insert(found.specifiers, "static")
     else:
         spans = found.attributes if found and "shared" in found.attribute_words else []
     for span in spans:
