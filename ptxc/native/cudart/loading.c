@@ -24,9 +24,22 @@ static cudaError_t compile_if_needed(const Image *image, const Device *device, s
     return code ? cudaSuccess : status;  // the smaller stack may do, and a call that overruns it traps
 }
 
+// HIP takes a variable for host memory until it has been asked for it by name. A program may learn its address from a
+// kernel, or from another variable.
+static cudaError_t announce_variables(const Loaded *loaded) {
+    const VariableRecord *variables = ptxc_at(loaded->image, loaded->code->variables.offset);
+    for (uint32_t i = 0; i < loaded->code->variables.count; i++) {
+        void *address;
+        size_t size;
+        TRY(HIP(hipModuleGetGlobal, &address, &size, loaded->handle, ptxc_at(loaded->image, variables[i].name)));
+    }
+    return cudaSuccess;
+}
+
 static cudaError_t hand_to_hip(Module *module, Device *device, Loaded *loaded) {
     hipStreamCaptureMode mode = ptxc_begin_own_work();
     cudaError_t status = HIP(hipModuleLoadData, &loaded->handle, ptxc_at(loaded->image, loaded->code->object.offset));
+    if (status == cudaSuccess) status = announce_variables(loaded);
     if (status == cudaSuccess) status = ptxc_move_variables(module, device, loaded);
     ptxc_end_own_work(mode);
     if (status != cudaSuccess) ptxc_explain("kernels could not be loaded on %s: %s", device->arch, cudaGetErrorString(status));
