@@ -17,7 +17,7 @@ pytestmark = [needs_provider, pytest.mark.skipif(not shutil.which("g++"), reason
 SOURCES = Path(__file__).parent / "sources"
 NO_DEVICE = "0 cudaErrorNoDevice\n"
 UNDER_SANITIZERS = (
-    *("launches", "device_settings", "printf_order", "symbol_copies"),
+    *("launches", "device_settings", "printf_order", "symbol_copies", "lifetimes"),
     *("api_memory", "api_copies", "api_streams", "api_graphs", "api_capture"),
 )
 MANAGED = "100\n1001 5 110 > 16 16 43\n15 57 32\n55 1 64 1\n110 2 cudaSuccess\n"
@@ -191,18 +191,29 @@ def test_the_printf_buffer_is_reused_and_its_overflow_reported(tmp_path, sanitiz
 
 @pytest.mark.sweep
 def test_a_closed_library_gives_back_its_device_memory(tmp_path):
-    (tmp_path / "main.cu").write_text(
-        r"""#include <dlfcn.h>
-        int main() {
-            int *word;
-            size_t free[3], total;
-            cudaMalloc(&word, 4), cudaMemset(word, 0, 4), cudaMemGetInfo(&free[0], &total);
-            void *library = dlopen("./plugin.so", RTLD_NOW);
-            ((int (*)(int *))dlsym(library, "run"))(word), cudaMemGetInfo(&free[1], &total);
-            dlclose(library), cudaMemGetInfo(&free[2], &total);
-            printf("%d %d\n", free[1] < free[0], free[2] == free[0]);
+    """The buffer of printf stays for as long as any copy of the runtime does."""
+    (tmp_path / "plugin.cu").write_text(
+        r"""__device__ char large[1 << 22];
+        __global__ void kernel() { printf("%d ", ++large[0]); }
+        extern "C" size_t run() {
+            size_t free, total;
+            cudaMemGetInfo(&free, &total), kernel<<<1, 1>>>();
+            return free;
         }"""
     )
-    plugin = f"$NVCC -shared -Xcompiler -fPIC -DSTEP=1 {RECORDED}/plugins/plugin.cu -o plugin.so"
-    shell(f"{plugin} && $NVCC main.cu -ldl -o prog", tmp_path)
-    assert run(tmp_path, "") == ("plugin with step 1: 1, 1\n1 1\n", [])
+    (tmp_path / "main.cpp").write_text(
+        r"""#include <dlfcn.h>
+        #include <stdio.h>
+        size_t run(const char *name, bool closes) {
+            void *library = dlopen(name, RTLD_NOW);
+            size_t free = ((size_t(*)())dlsym(library, "run"))();
+            if (closes) dlclose(library);
+            return free;
+        }
+        int main() {
+            size_t free[] = {run("./a.so", true), run("./b.so", false), run("./a.so", true), run("./a.so", true)};
+            printf("| %d %d %d\n", free[1] == free[0], free[2] < free[1], free[3] == free[2]);
+        }"""
+    )
+    shell("$NVCC -shared plugin.cu -o a.so && cp a.so b.so && g++ main.cpp -ldl -o prog", tmp_path)
+    assert run(tmp_path, "") == ("1 1 1 1 | 1 1 1\n", [])

@@ -2,13 +2,14 @@
 #include <stdatomic.h>
 
 #include "calls.h"
+#include "process.h"
 
 // Spares programs that never capture a call of HIP at each copy.
-static atomic_bool has_ever_captured;
+PROCESS_WIDE(atomic_bool, has_ever_captured)
 
 bool ptxc_is_capturing(cudaStream_t stream) {
     hipStreamCaptureStatus status;
-    return has_ever_captured && ptxc_stream(stream) &&
+    return *has_ever_captured() && ptxc_stream(stream) &&
            ptxc_hip.hipStreamIsCapturing(ptxc_stream(stream), &status) == hipSuccess &&
            status != hipStreamCaptureStatusNone;
 }
@@ -21,7 +22,7 @@ cudaError_t ptxc_spoil_capture(cudaStream_t stream) {
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode mode) {
     ENTER();
-    has_ever_captured = true;
+    *has_ever_captured() = true;
     return ptxc_leave(HIP(hipStreamBeginCapture, ptxc_stream(stream), (hipStreamCaptureMode)mode));
 }
 
@@ -29,7 +30,7 @@ cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph
                                           const cudaGraphEdgeData *edges, size_t count, cudaStreamCaptureMode mode) {
     ENTER();
     (void)edges;  // see edges.c
-    has_ever_captured = true;
+    *has_ever_captured() = true;
     return ptxc_leave(HIP(hipStreamBeginCaptureToGraph, ptxc_stream(stream), (hipGraph_t)graph,
                           count ? (const hipGraphNode_t *)after : NULL, NULL, count, (hipStreamCaptureMode)mode));
 }

@@ -9,10 +9,17 @@
 #include "messages.h"
 #include "modules.h"
 #include "own_work.h"
+#include "process.h"
 
+typedef struct {
+    Mutex lock;
+    Device *devices;
+    atomic_int users;  // copies of the runtime that have started, and have not ended
+} Machine;
+
+PROCESS_WIDE(Machine, machine)
 static Device *devices;
 static int device_count;
-static long owner;  // the process that started HIP: the child of a fork cannot use it
 static _Atomic cudaError_t state = cudaErrorInitializationError;
 static _Thread_local bool has_chosen_device;
 
@@ -29,35 +36,54 @@ static void release(Device *device) {
 }
 
 // At exit the system frees everything, and only a kernel that may print is worth waiting for.
-static void leave_devices(void) {
+static void leave_devices(bool releases) {
     int current = ptxc_current_device()->index;
     for (Device *device = devices; device < devices + device_count; device++) {
-        if (!ptxc_is_being_closed() && !ptxc_expects_messages(device)) continue;
+        if (!releases && !ptxc_expects_messages(device)) continue;
         ptxc_hip.hipSetDevice(device->index);
-        if (ptxc_is_being_closed()) release(device);
+        if (releases) release(device);
         else await_current_device();
         ptxc_hip.hipSetDevice(current);
     }
 }
 
-// HIP's own destructors run next, and then those of the program's older objects, whose calls must not reach HIP.
+// At exit HIP's own destructors run next, and then those of the program's older objects, whose calls must not reach HIP.
+// A library that is closed while another copy goes on has yet to unregister its modules, which unloads them.
 static void finish(void) {
-    if (ptxc_is_running()) leave_devices();
-    state = cudaErrorCudartUnloading;
+    if (!ptxc_is_running()) return;
+    bool is_last = !--machine()->users;
+    leave_devices(is_last && ptxc_is_being_closed());
+    if (is_last || !ptxc_is_being_closed()) state = cudaErrorCudartUnloading;
+}
+
+// HIP's threads and queues stay with the parent.
+static void forbid_use(void) { state = cudaErrorInitializationError; }
+
+static cudaError_t describe_devices(int count, Device **described) {
+    Device *made = calloc(count, sizeof *made);
+    cudaError_t status = made ? cudaSuccess : cudaErrorMemoryAllocation;
+    for (int index = 0; status == cudaSuccess && index < count; index++) {
+        made[index].index = index;
+        ptxc_reset_settings(&made[index].settings);
+        status = ptxc_read_properties(&made[index]);
+    }
+    if (status == cudaSuccess) *described = made;
+    else free(made);
+    return status;
 }
 
 static cudaError_t open_devices(void) {
     int count = ptxc_load_hip();
     if (!count) return cudaErrorNoDevice;
     if (count > MOST_DEVICES) count = MOST_DEVICES;
-    if (!(devices = calloc(count, sizeof *devices))) return cudaErrorMemoryAllocation;
-    for (int index = 0; index < count; index++) {
-        devices[index] = (Device){.index = index, .lock = PTXC_MUTEX};
-        ptxc_reset_settings(&devices[index].settings);
-        TRY(ptxc_read_properties(&devices[index]));
-    }
+    ptxc_lock(&machine()->lock);
+    cudaError_t status = machine()->devices ? cudaSuccess : describe_devices(count, &machine()->devices);
+    ptxc_unlock(&machine()->lock);
+    TRY(status);
+    devices = machine()->devices;
     device_count = count;
-    owner = ptxc_process_id();
+    machine()->users++;
+    ptxc_after_fork(forbid_use);
     atexit(finish);
     return cudaSuccess;
 }
@@ -70,7 +96,7 @@ cudaError_t ptxc_start(void) {
     return state;
 }
 
-bool ptxc_is_running(void) { return state == cudaSuccess && owner == ptxc_process_id(); }
+bool ptxc_is_running(void) { return state == cudaSuccess; }
 
 cudaError_t ptxc_enter(void) {
     TRY(ptxc_start());

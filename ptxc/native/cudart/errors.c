@@ -5,6 +5,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
+#include "process.h"
+
 typedef struct {
     cudaError_t code;
     const char *name, *text;
@@ -21,7 +23,7 @@ static const Error ERRORS[] = {
 static const Error UNRECOGNIZED = {cudaErrorUnknown, "unrecognized error code", "unrecognized error code", false};
 
 static _Thread_local cudaError_t last_error;
-static _Atomic cudaError_t sticky_error;
+PROCESS_WIDE(_Atomic cudaError_t, sticky_error)
 
 static const Error *describe(cudaError_t code) {
     for (size_t i = 0; i < PTXC_COUNT(ERRORS); i++)
@@ -40,13 +42,13 @@ cudaError_t ptxc_from_hip(hipError_t status) {
 
 void ptxc_keep_error(cudaError_t status) {
     cudaError_t none = cudaSuccess;
-    if (describe(status)->is_sticky) atomic_compare_exchange_strong(&sticky_error, &none, status);
+    if (describe(status)->is_sticky) atomic_compare_exchange_strong(sticky_error(), &none, status);
     last_error = status;
 }
 
-cudaError_t ptxc_sticky_error(void) { return sticky_error; }
+cudaError_t ptxc_sticky_error(void) { return *sticky_error(); }
 
-void ptxc_clear_sticky_error(void) { sticky_error = cudaSuccess; }
+void ptxc_clear_sticky_error(void) { *sticky_error() = cudaSuccess; }
 
 void ptxc_explain(const char *format, ...) {
     char line[8192];

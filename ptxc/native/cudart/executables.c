@@ -3,7 +3,6 @@
 
 #include "calls.h"
 #include "default_stream.h"
-#include "platform.h"
 #include "records.h"
 
 struct executable {
@@ -12,22 +11,21 @@ struct executable {
     uint64_t shape;
 };
 
-static Mutex lock = PTXC_MUTEX;
-static struct ptxc_records executables;
+PROCESS_WIDE(struct ptxc_records, executables)
 
 static cudaError_t remember(cudaGraphExec_t executable, unsigned long long flags, uint64_t shape) {
-    ptxc_lock(&lock);
-    struct executable *made = ptxc_make_record(&executables, executable, sizeof *made);
+    ptxc_lock(&executables()->lock);
+    struct executable *made = ptxc_make_record(executables(), executable, sizeof *made);
     if (made) made->flags = flags, made->shape = shape;
-    ptxc_unlock(&lock);
+    ptxc_unlock(&executables()->lock);
     return made ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
 static cudaError_t recall(cudaGraphExec_t executable, struct executable **found) {
     ENTER();
-    ptxc_lock(&lock);
-    *found = ptxc_find_record(&executables, executable);
-    ptxc_unlock(&lock);
+    ptxc_lock(&executables()->lock);
+    *found = ptxc_find_record(executables(), executable);
+    ptxc_unlock(&executables()->lock);
     return *found ? cudaSuccess : cudaErrorInvalidValue;
 }
 
@@ -123,8 +121,8 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable) {
     struct executable *record;
     CHECK(recall(executable, &record));
     CHECK(release_user_objects(executable));
-    ptxc_lock(&lock);
-    free(ptxc_take_record(&executables, executable));
-    ptxc_unlock(&lock);
+    ptxc_lock(&executables()->lock);
+    free(ptxc_take_record(executables(), executable));
+    ptxc_unlock(&executables()->lock);
     return ptxc_leave(HIP(hipGraphExecDestroy, (hipGraphExec_t)executable));
 }

@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "calls.h"
-#include "platform.h"
 #include "records.h"
 
 #define HOST_ALLOC_FLAGS (cudaHostAllocPortable | cudaHostAllocMapped | cudaHostAllocWriteCombined)
@@ -10,22 +9,21 @@
     (cudaHostRegisterPortable | cudaHostRegisterMapped | cudaHostRegisterIoMemory | cudaHostRegisterReadOnly)
 
 // HIP does not tell the two kinds apart, and would free or unregister either.
-static Mutex lock = PTXC_MUTEX;
-static struct ptxc_records registered;
+PROCESS_WIDE(struct ptxc_records, registered)
 
 static bool was_registered(const void *start) {
-    ptxc_lock(&lock);
-    bool found = ptxc_find_record(&registered, start);
-    ptxc_unlock(&lock);
+    ptxc_lock(&registered()->lock);
+    bool found = ptxc_find_record(registered(), start);
+    ptxc_unlock(&registered()->lock);
     return found;
 }
 
 static cudaError_t note_registered(const void *start, bool is_registered) {
     bool has_room = true;
-    ptxc_lock(&lock);
-    if (is_registered) has_room = ptxc_make_record(&registered, start, sizeof(struct ptxc_record));
-    else free(ptxc_take_record(&registered, start));
-    ptxc_unlock(&lock);
+    ptxc_lock(&registered()->lock);
+    if (is_registered) has_room = ptxc_make_record(registered(), start, sizeof(struct ptxc_record));
+    else free(ptxc_take_record(registered(), start));
+    ptxc_unlock(&registered()->lock);
     return has_room ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 

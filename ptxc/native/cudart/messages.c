@@ -7,6 +7,7 @@
 #include "calls.h"
 #include "own_work.h"
 #include "printf.h"
+#include "process.h"
 
 enum { TEXT_BYTES = 1024, SNAPSHOT_BYTES = 1 << 20 };
 
@@ -43,9 +44,15 @@ typedef struct {
     size_t start, size;
 } Snapshot;
 
-static Messages all[MOST_DEVICES] = {[0 ... MOST_DEVICES - 1] = {.lock = PTXC_MUTEX, .output_lock = PTXC_MUTEX}};
-static _Atomic Ticket last_ticket;
+typedef struct {
+    Messages of_device[MOST_DEVICES];
+    _Atomic Ticket last_ticket;
+} AllMessages;
+
+PROCESS_WIDE(AllMessages, all_messages)
 static _Thread_local Ticket covered;
+
+static Messages *messages_of(int device) { return &all_messages()->of_device[device]; }
 
 // HIP answers a trap by aborting the process. Told that someone is listening, a failing thread just exits.
 static cudaError_t create_buffer(Device *device, Messages *messages) {
@@ -64,7 +71,7 @@ cudaError_t ptxc_message_buffer(Device *device, const char *name, void **address
         ptxc_explain("%s comes from a newer ptxc than this program's runtime: link the program again", name);
         return cudaErrorInvalidKernelImage;
     }
-    Messages *messages = &all[device->index];
+    Messages *messages = messages_of(device->index);
     ptxc_lock(&messages->lock);
     cudaError_t status = messages->buffer ? cudaSuccess : create_buffer(device, messages);
     messages->may_print |= is_printf;
@@ -75,7 +82,7 @@ cudaError_t ptxc_message_buffer(Device *device, const char *name, void **address
 }
 
 void ptxc_drop_messages(Device *device) {
-    Messages *messages = &all[device->index];
+    Messages *messages = messages_of(device->index);
     ptxc_lock(&messages->lock);
     if (messages->buffer) ptxc_hip.hipFree(messages->buffer);
     if (messages->mirror) ptxc_hip.hipHostFree(messages->mirror);
@@ -87,11 +94,11 @@ void ptxc_drop_messages(Device *device) {
     ptxc_unlock(&messages->lock);
 }
 
-void ptxc_call_begins(void) { covered = last_ticket; }
+void ptxc_call_begins(void) { covered = all_messages()->last_ticket; }
 
 // The lock is not held while HIP launches, since that may block.
 void ptxc_begin_reporting_launch(Device *device) {
-    Messages *messages = &all[device->index];
+    Messages *messages = messages_of(device->index);
     ptxc_lock(&messages->lock);
     messages->launching++;
     messages->is_pending = true;
@@ -99,11 +106,11 @@ void ptxc_begin_reporting_launch(Device *device) {
 }
 
 void ptxc_end_reporting_launch(Device *device, cudaStream_t stream) {
-    Messages *messages = &all[device->index];
+    Messages *messages = messages_of(device->index);
     StreamKey key = ptxc_stream_key(stream);
     ptxc_lock(&messages->lock);
     messages->launching--;
-    ptxc_mark_busy(&messages->busy, key, ++last_ticket);
+    ptxc_mark_busy(&messages->busy, key, ++all_messages()->last_ticket);
     ptxc_unlock(&messages->lock);
 }
 
@@ -112,7 +119,7 @@ cudaError_t ptxc_launch_graph(hipGraphExec_t graph, cudaStream_t stream) {
     bool reports[MOST_DEVICES];
     int count = ptxc_device_count();
     for (int index = 0; index < count; index++)
-        if ((reports[index] = all[index].buffer)) ptxc_begin_reporting_launch(ptxc_device(index));
+        if ((reports[index] = messages_of(index)->buffer)) ptxc_begin_reporting_launch(ptxc_device(index));
     cudaError_t status = HIP(hipGraphLaunch, graph, ptxc_stream(stream));
     for (int index = 0; index < count; index++)
         if (reports[index]) ptxc_end_reporting_launch(ptxc_device(index), stream);
@@ -202,7 +209,7 @@ static cudaError_t drain(Device *device, Messages *messages) {
 typedef enum { PART_OF_A_STREAM, WHOLE_STREAM, WHOLE_DEVICE } Extent;
 
 static cudaError_t attend_to(Device *device, Extent extent, cudaStream_t stream) {
-    Messages *messages = &all[device->index];
+    Messages *messages = messages_of(device->index);
     StreamKey key = ptxc_stream_key(stream);
     hipStreamCaptureMode mode = ptxc_begin_own_work();
     ptxc_lock(&messages->lock);
@@ -217,7 +224,7 @@ static cudaError_t attend_to(Device *device, Extent extent, cudaStream_t stream)
 // A stream or an event may be another device's, so every device is looked at.
 static cudaError_t after_wait(Extent extent, cudaStream_t stream, cudaError_t status) {
     for (int index = 0; status == cudaSuccess && index < ptxc_device_count(); index++)
-        if (all[index].is_pending) status = attend_to(ptxc_device(index), extent, stream);
+        if (messages_of(index)->is_pending) status = attend_to(ptxc_device(index), extent, stream);
     return status;
 }
 
@@ -253,7 +260,7 @@ static cudaError_t queue_snapshot(Messages *messages, hipStream_t stream) {
 }
 
 cudaError_t ptxc_show_messages_in_stream(cudaStream_t stream) {
-    Messages *messages = &all[ptxc_current_device()->index];
+    Messages *messages = messages_of(ptxc_current_device()->index);
     if (!messages->is_pending || ptxc_is_capturing(stream)) return cudaSuccess;
     hipStreamCaptureMode mode = ptxc_begin_own_work();
     ptxc_lock(&messages->lock);
@@ -263,4 +270,4 @@ cudaError_t ptxc_show_messages_in_stream(cudaStream_t stream) {
     return status;
 }
 
-bool ptxc_expects_messages(const Device *device) { return all[device->index].is_pending; }
+bool ptxc_expects_messages(const Device *device) { return messages_of(device->index)->is_pending; }

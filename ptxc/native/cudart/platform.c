@@ -3,9 +3,12 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
 #include <spawn.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -37,7 +40,59 @@ __attribute__((destructor)) static void note_destructors(void) { has_run_destruc
 
 bool ptxc_is_being_closed(void) { return has_run_destructors; }
 
-long ptxc_process_id(void) { return getpid(); }
+void ptxc_after_fork(void (*in_child)(void)) { pthread_atfork(NULL, NULL, in_child); }
+
+// A symbol would not do: a program exports none, and a library may be opened with RTLD_LOCAL. So each copy has an ELF
+// note, which holds the distance to that copy's pointer to the word.
+__attribute__((used)) static void *_Atomic *word_of_this_copy;
+__asm__(".pushsection .note.ptxc, \"a\", @note\n"
+        ".balign 4\n"
+        ".long 8, 4, 1\n"
+        ".asciz \"ptxc-rt\"\n"
+        ".long word_of_this_copy - .\n"
+        ".popsection");
+
+typedef struct {
+    ElfW(Nhdr) header;
+    char name[8];
+    int32_t distance;
+} Note;
+
+static size_t rounded_up(size_t size, size_t alignment) { return (size + alignment - 1) / alignment * alignment; }
+
+static void *_Atomic **pointer_in(const char *notes, const ElfW(Phdr) *segment) {
+    size_t alignment = segment->p_align == 8 ? 8 : 4;
+    for (size_t place = 0; place + sizeof(Note) <= segment->p_memsz;) {
+        const Note *note = (const Note *)(notes + place);
+        if (note->header.n_namesz == sizeof note->name && !memcmp(note->name, "ptxc-rt", sizeof note->name))
+            return (void *)((uintptr_t)&note->distance + note->distance);
+        place = rounded_up(place + sizeof note->header + note->header.n_namesz, alignment);
+        place = rounded_up(place + note->header.n_descsz, alignment);
+    }
+    return NULL;
+}
+
+// The loader holds a lock, and goes from the oldest file to the newest. So the first copy has the word if any has.
+static int hand_on_word(struct dl_phdr_info *file, size_t size, void *context) {
+    (void)size;
+    void *_Atomic **word = context;
+    for (const ElfW(Phdr) *segment = file->dlpi_phdr; segment < file->dlpi_phdr + file->dlpi_phnum; segment++) {
+        if (segment->p_type != PT_NOTE) continue;
+        void *_Atomic **pointer = pointer_in((const char *)(file->dlpi_addr + segment->p_vaddr), segment);
+        if (!pointer) continue;
+        if (!*word) *word = *pointer ? *pointer : calloc(1, sizeof **word);
+        *pointer = *word;
+    }
+    return 0;
+}
+
+// A linker script may have dropped the note, and this copy is then on its own.
+void *_Atomic *ptxc_process_word(void) {
+    static void *_Atomic alone;
+    void *_Atomic *word = NULL;
+    dl_iterate_phdr(hand_on_word, &word);
+    return word ? word : &alone;
+}
 
 void ptxc_set_variable(const char *name, const char *value) {
     if (value) setenv(name, value, 1);

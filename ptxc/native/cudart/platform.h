@@ -27,7 +27,10 @@ const char *ptxc_driver_problem(void);
 
 // For a function that `atexit` calls: whether the library that holds this code is being closed.
 bool ptxc_is_being_closed(void);
-long ptxc_process_id(void);
+// Has this called in the child of each later `fork`.
+void ptxc_after_fork(void (*in_child)(void));
+// A word that starts as null, and is the same for every copy of this code in the process.
+void *_Atomic *ptxc_process_word(void);
 // A null value removes it.
 void ptxc_set_variable(const char *name, const char *value);
 

@@ -1,8 +1,11 @@
 // What we remember about HIP's handles. A record is a structure that begins with `struct ptxc_record`.
-// The user of a table holds a lock of its own around these calls.
+// The user of a table holds its lock around these calls.
 #pragma once
 
 #include <stddef.h>
+
+#include "platform.h"
+#include "process.h"
 
 struct ptxc_record {
     const void *handle;
@@ -10,6 +13,7 @@ struct ptxc_record {
 };
 
 struct ptxc_records {
+    Mutex lock;
     struct ptxc_record *buckets[1024];
 };
 

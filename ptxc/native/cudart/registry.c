@@ -3,6 +3,7 @@
 
 #include "messages.h"
 #include "modules.h"
+#include "process.h"
 
 enum { BUCKET_BITS = 12 };
 
@@ -12,8 +13,12 @@ typedef struct {
     const Image *image;
 } Wrapper;
 
-static Mutex lock = PTXC_MUTEX;
-static Module *modules;
+typedef struct {
+    Mutex lock;
+    Module *modules;
+} Registry;
+
+PROCESS_WIDE(Registry, registry)
 static Symbol *_Atomic buckets[1 << BUCKET_BITS];
 
 static Symbol *_Atomic *bucket_of(const void *address) {
@@ -29,13 +34,13 @@ Symbol *ptxc_find_symbol(const void *address) {
 
 bool ptxc_any_module(bool (*visit)(Module *module, void *context), void *context) {
     bool found = false;
-    ptxc_lock(&lock);
-    for (Module *module = modules; module && !found; module = module->next) {
+    ptxc_lock(&registry()->lock);
+    for (Module *module = registry()->modules; module && !found; module = module->next) {
         ptxc_lock(&module->lock);
         found = visit(module, context);
         ptxc_unlock(&module->lock);
     }
-    ptxc_unlock(&lock);
+    ptxc_unlock(&registry()->lock);
     return found;
 }
 
@@ -58,7 +63,7 @@ static Symbol *vacant_symbol(const void *address) {
 }
 
 static void add_symbol(Module *module, const void *address, const char *name, bool is_kernel) {
-    ptxc_lock(&lock);
+    ptxc_lock(&registry()->lock);
     ptxc_lock(&module->lock);
     Symbol *symbol = vacant_symbol(address);
     symbol->name = name;
@@ -67,17 +72,17 @@ static void add_symbol(Module *module, const void *address, const char *name, bo
     module->symbols = symbol;
     symbol->module = module;
     ptxc_unlock(&module->lock);
-    ptxc_unlock(&lock);
+    ptxc_unlock(&registry()->lock);
 }
 
 PTXC_EXPORT void **__cudaRegisterFatBinary(const Wrapper *wrapper) {
     Module *module = allocate(sizeof *module);
     module->image = wrapper->image;
     module->lock = (Mutex)PTXC_MUTEX;
-    ptxc_lock(&lock);
-    module->next = modules;
-    modules = module;
-    ptxc_unlock(&lock);
+    ptxc_lock(&registry()->lock);
+    module->next = registry()->modules;
+    registry()->modules = module;
+    ptxc_unlock(&registry()->lock);
     return (void **)module;
 }
 
@@ -94,6 +99,9 @@ PTXC_EXPORT void __cudaRegisterVar(void **module, const void *address, const cha
 }
 
 PTXC_EXPORT void __cudaRegisterFatBinaryEnd(void **module) { (void)module; }
+
+// ptxc-nvcc's objects call this in its place. With NVIDIA's library they then do not link, rather than run no kernel.
+PTXC_EXPORT void ptxc_needs_its_own_cudart(void **module) { (void)module; }
 
 // Its kernels may still be running.
 static void unload_everywhere(Module *module) {
@@ -113,14 +121,14 @@ static void unload_everywhere(Module *module) {
 PTXC_EXPORT void __cudaUnregisterFatBinary(void **handle) {
     Module *module = (Module *)handle;
     if (ptxc_is_running()) unload_everywhere(module);
-    ptxc_lock(&lock);
+    ptxc_lock(&registry()->lock);
     for (Symbol *symbol = module->symbols; symbol; symbol = symbol->next_in_module) symbol->module = NULL;
     module->symbols = NULL;
     if (!ptxc_is_loaded(module)) {
-        Module **link = &modules;
+        Module **link = &registry()->modules;
         while (*link != module) link = &(*link)->next;
         *link = module->next;
         free(module);
     }
-    ptxc_unlock(&lock);
+    ptxc_unlock(&registry()->lock);
 }

@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "calls.h"
+#include "devices.h"
 #include "own_work.h"
-#include "platform.h"
 #include "records.h"
 
 // These tune NVIDIA's caches and its way of waiting. They change no result, and are only remembered.
@@ -20,18 +20,21 @@ struct stream {
     cudaLaunchAttributeValue hints[PTXC_COUNT(HINTS)];
 };
 
-static Mutex lock = PTXC_MUTEX;
-static struct ptxc_records streams;
-static unsigned long long last_identifier;
+struct legacy_streams {
+    char of_device[MOST_DEVICES];
+};
+
+PROCESS_WIDE(struct legacy_streams, legacy_streams)
+PROCESS_WIDE(struct ptxc_records, streams)
+PROCESS_WIDE(unsigned long long, last_stream_identifier)
 
 // A default stream has one handle on every device, so the address of one of these bytes stands for it.
 static cudaError_t key_of(cudaStream_t stream, const void **key) {
-    static char legacy[256];
-    static _Thread_local char per_thread[PTXC_COUNT(legacy)];
+    char *legacy = legacy_streams()->of_device;
+    static _Thread_local char per_thread[MOST_DEVICES];
     int device;
     TRY(cudaStreamGetDevice(stream, &device));
-    size_t index = (size_t)device % PTXC_COUNT(legacy);
-    *key = !ptxc_stream(stream) ? &legacy[index] : stream == cudaStreamPerThread ? &per_thread[index] : (void *)stream;
+    *key = !ptxc_stream(stream) ? &legacy[device] : stream == cudaStreamPerThread ? &per_thread[device] : (void *)stream;
     return cudaSuccess;
 }
 
@@ -39,13 +42,13 @@ static cudaError_t key_of(cudaStream_t stream, const void **key) {
 static cudaError_t record_of(cudaStream_t stream, struct stream **found) {
     const void *key;
     TRY(key_of(stream, &key));
-    ptxc_lock(&lock);
-    *found = ptxc_make_record(&streams, key, sizeof **found);
+    ptxc_lock(&streams()->lock);
+    *found = ptxc_make_record(streams(), key, sizeof **found);
     if (*found && !(*found)->identifier) {
-        (*found)->identifier = ++last_identifier;
+        (*found)->identifier = ++*last_stream_identifier();
         (*found)->hints[1].syncPolicy = (cudaSynchronizationPolicy)-1;  // CUDA's value for one that was never set
     }
-    ptxc_unlock(&lock);
+    ptxc_unlock(&streams()->lock);
     return *found ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 
@@ -70,9 +73,9 @@ cudaError_t ptxc_finish_stream(cudaStream_t stream) {
 // HIP waits for the stream's work.
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
     ENTER();
-    ptxc_lock(&lock);
-    free(ptxc_take_record(&streams, stream));
-    ptxc_unlock(&lock);
+    ptxc_lock(&streams()->lock);
+    free(ptxc_take_record(streams(), stream));
+    ptxc_unlock(&streams()->lock);
     return ptxc_leave(ptxc_waited_for(stream, HIP(hipStreamDestroy, ptxc_stream(stream))));
 }
 

@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "calls.h"
-#include "platform.h"
 #include "records.h"
 
 struct CUuserObject_st {
@@ -25,8 +24,7 @@ struct owner {
     struct holding *holdings;
 };
 
-static Mutex lock = PTXC_MUTEX;
-static struct ptxc_records owners;
+PROCESS_WIDE(struct ptxc_records, owners)
 
 static bool is_count(unsigned count) { return count && count <= INT_MAX; }
 
@@ -45,7 +43,7 @@ static struct holding **link_to(struct owner *owner, cudaUserObject_t object) {
 
 // With the lock held.
 static cudaError_t hold(const void *handle, cudaUserObject_t object, size_t count, bool is_moved) {
-    struct owner *owner = ptxc_make_record(&owners, handle, sizeof *owner);
+    struct owner *owner = ptxc_make_record(owners(), handle, sizeof *owner);
     if (!owner) return cudaErrorMemoryAllocation;
     struct holding **link = link_to(owner, object);
     if (!*link && !(*link = calloc(1, sizeof **link))) return cudaErrorMemoryAllocation;
@@ -57,7 +55,7 @@ static cudaError_t hold(const void *handle, cudaUserObject_t object, size_t coun
 
 // With the lock held. False if the owner has fewer references.
 static bool let_go(const void *handle, cudaUserObject_t object, size_t count) {
-    struct owner *owner = ptxc_find_record(&owners, handle);
+    struct owner *owner = ptxc_find_record(owners(), handle);
     if (!owner) return false;
     struct holding **link = link_to(owner, object), *holding = *link;
     if (!holding || holding->references < count) return false;
@@ -93,17 +91,17 @@ cudaError_t cudaUserObjectRelease(cudaUserObject_t object, unsigned count) {
 
 cudaError_t cudaGraphRetainUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned count, unsigned flags) {
     REQUIRE(graph && object && is_count(count) && !(flags & ~cudaGraphUserObjectMove));
-    ptxc_lock(&lock);
+    ptxc_lock(&owners()->lock);
     cudaError_t status = hold(graph, object, count, flags == cudaGraphUserObjectMove);
-    ptxc_unlock(&lock);
+    ptxc_unlock(&owners()->lock);
     return ptxc_leave(status);
 }
 
 cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t object, unsigned count) {
     REQUIRE(graph && object && is_count(count));
-    ptxc_lock(&lock);
+    ptxc_lock(&owners()->lock);
     bool was_held = let_go(graph, object, count);
-    ptxc_unlock(&lock);
+    ptxc_unlock(&owners()->lock);
     REQUIRE(was_held);
     release(object, count);
     return cudaSuccess;
@@ -111,25 +109,25 @@ cudaError_t cudaGraphReleaseUserObject(cudaGraph_t graph, cudaUserObject_t objec
 
 cudaError_t ptxc_share_user_objects(const void *heir, const void *handle) {
     cudaError_t status = cudaSuccess;
-    ptxc_lock(&lock);
-    struct owner *owner = ptxc_find_record(&owners, handle);
+    ptxc_lock(&owners()->lock);
+    struct owner *owner = ptxc_find_record(owners(), handle);
     for (struct holding *each = owner ? owner->holdings : NULL; each && status == cudaSuccess; each = each->next)
         status = hold(heir, each->object, each->references, false);
-    ptxc_unlock(&lock);
+    ptxc_unlock(&owners()->lock);
     return status;
 }
 
 bool ptxc_has_user_objects(const void *handle) {
-    ptxc_lock(&lock);
-    bool found = ptxc_find_record(&owners, handle);
-    ptxc_unlock(&lock);
+    ptxc_lock(&owners()->lock);
+    bool found = ptxc_find_record(owners(), handle);
+    ptxc_unlock(&owners()->lock);
     return found;
 }
 
 void ptxc_release_user_objects(const void *handle) {
-    ptxc_lock(&lock);
-    struct owner *owner = ptxc_take_record(&owners, handle);
-    ptxc_unlock(&lock);
+    ptxc_lock(&owners()->lock);
+    struct owner *owner = ptxc_take_record(owners(), handle);
+    ptxc_unlock(&owners()->lock);
     for (struct holding *each = owner ? owner->holdings : NULL, *next; each; each = next) {
         next = each->next;
         release(each->object, each->references);
