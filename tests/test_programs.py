@@ -5,7 +5,12 @@ import shutil
 import pytest
 from support.programs import RECORDED, check_recorded
 
-_IN_CI = {("api_graphs", "gfx942"), ("dialect", "gfx1200"), ("multifile_make", "gfx942")}
+_IN_CI = {
+    ("api_graphs", "gfx942"),
+    ("dialect", "gfx1200"),
+    ("multifile_make", "gfx942"),
+    ("templates_in_files", "gfx1200"),
+}
 _CASES = [
     pytest.param(*case, marks=() if case in _IN_CI else pytest.mark.sweep)
     for path in sorted(RECORDED.glob("*/case.json"))

@@ -40,6 +40,8 @@ class CudaSource:
             raise UsageError("`-fopenmp` needs g++ and its libgomp, and no C++ compiler was found")
         self._unit = hashlib.sha256(repr((os.path.abspath(path), request.words)).encode()).hexdigest()[:16]
         options = _options(request, compiler.system_headers(request.host_flags), self._unit)
+        if os.path.basename(path) == "CMakeCUDACompilerABI.cu":
+            options = options._replace(forced_includes=(*options.forced_includes, "ptxc/host/cmake_probe.h"))
         self._host = _job(options, ["-fgpu-rdc"] if request.is_relocatable else [])
         self._device = _job(options, self._flags.device)
 
@@ -91,14 +93,21 @@ class CudaSource:
             ptx = with_private_symbols(ptx, host_edits.registered_symbols(llvm))
             embedded = self._record(ptx)
         self._check_kernels(host_edits.registered_kernels(llvm), ptx)
-        llvm = host_edits.with_unit(host_edits.with_nvccs_stub_names(llvm), self._unit)
-        llvm = host_managed.with_true_addresses(host_edits.with_early_registration(llvm), self._source)
+        llvm = host_managed.with_true_addresses(self._with_registration(llvm), self._source)
         with processes.scratch_folder() as scratch:
             further: list[str] = []
             if self._flags.has_openmp:
                 llvm, further = openmp.over_libgomp(llvm, self._source, self._flags.host, scratch)
             llvm = host_edits.with_image(llvm, embedded)
             return host_pass.host_object(llvm, self._source, self._host, self._flags, further)
+
+    def _with_registration(self, llvm: str) -> str:
+        if not self._request.is_relocatable:
+            llvm = host_edits.with_own_variables(llvm)
+            if self._request.command.last("static-global-template-stub") != "false":
+                llvm = host_edits.with_own_stubs(llvm)
+        llvm = host_edits.with_unit(host_edits.with_nvccs_stub_names(llvm), self._unit)
+        return host_edits.with_own_runtime(host_edits.with_early_registration(llvm))
 
     def _units(self, ptx: str) -> list[Source]:
         return [Source(self._source.name, ptx)]

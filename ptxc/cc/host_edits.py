@@ -10,8 +10,14 @@ _KERNEL = re.compile(r"^  \S+ = call i32 @__cudaRegisterFunction\(.*, ptr (@\d+)
 _VARIABLE = re.compile(r"^  call void @__cudaRegisterVar\(.*, ptr (@\d+), i32 \d, i64", re.MULTILINE)
 _LINKED_BINARY = re.compile(r"(@__cudaRegisterLinkedBinary|@__fatbinwrap)\w+")
 _STUB_PREFIX = "__device_stub__"
-_STUB = re.compile(rf"(?<=[@$])(?:_Z\w*?)?{_STUB_PREFIX}\w*")
+_STUB_SYMBOL = rf"(?:_Z\w*?)?{_STUB_PREFIX}\w*"
+_STUB = re.compile(rf"(?<=[@$]){_STUB_SYMBOL}")
 _NAME_LENGTH = re.compile(r"N?L?(\d+)")
+_MERGED_VARIABLE = re.compile(r"^(@\S+ = internal .*), comdat(?=,|$)", re.MULTILINE)
+_MERGED_STUB = re.compile(
+    rf"^define (?:linkonce|weak)_odr ((?:dso_local |hidden |protected )*)void @({_STUB_SYMBOL})(\(.*?) comdat\b",
+    re.MULTILINE,
+)
 _ESCAPE = re.compile(rb"\\([0-9A-F]{2})")
 
 
@@ -41,6 +47,11 @@ def with_early_registration(llvm: str) -> str:
     return llvm.replace("{ i32 65535, ptr @__cuda_module_ctor,", "{ i32 101, ptr @__cuda_module_ctor,")
 
 
+def with_own_runtime(llvm: str) -> str:
+    """NVIDIA's runtime could not read the image, so it must not link."""
+    return llvm.replace("@__cudaRegisterFatBinaryEnd(", "@ptxc_needs_its_own_cudart(")
+
+
 def registration_function(unit: str) -> str:
     """What an object with relocatable device code calls, and the device link defines."""
     return f"__cudaRegisterLinkedBinary_{unit}"
@@ -49,6 +60,22 @@ def registration_function(unit: str) -> str:
 def with_unit(llvm: str, unit: str) -> str:
     """clang names that function, and what it passes, after the file alone, which two folders may share."""
     return _LINKED_BINARY.sub(rf"\1_{unit}", llvm)
+
+
+def with_own_variables(llvm: str) -> str:
+    """clang makes a template's device variable private to its file, yet leaves it for the linker to merge."""
+    return _MERGED_VARIABLE.sub(r"\1", llvm)
+
+
+def with_own_stubs(llvm: str) -> str:
+    """A file launches its own copy of a template's kernel, which sees that file's variables.
+
+    The stub's symbol stays, for files that only declare the kernel.
+    """
+    merged = {stub: visibility for visibility, stub, _ in _MERGED_STUB.findall(llvm)}
+    llvm = _MERGED_STUB.sub(r"define internal void @\2\3", llvm)
+    llvm = re.sub(rf"@({_STUB_SYMBOL})", lambda found: f"{found[0]}.own" if found[1] in merged else found[0], llvm)
+    return llvm + "".join(f"@{stub} = weak {merged[stub]}alias void (), ptr @{stub}.own\n" for stub in merged)
 
 
 def with_nvccs_stub_names(llvm: str) -> str:

@@ -28,6 +28,7 @@ _CHOICES = {
     "cudart": ("static", "shared", "none"),
     "cudadevrt": ("static", "none"),
     "relocatable-device-code": ("true", "false"),
+    "static-global-template-stub": ("true", "false"),
     "default-stream": ("legacy", "null", "per-thread"),
 }
 _FORWARDS_UNKNOWN = ("forward-unknown-to-host-compiler", "forward-unknown-to-host-linker", "forward-unknown-opts")
@@ -72,7 +73,9 @@ class Request:
     def output(self, source: Input | None = None, *, is_named: bool = True) -> str:
         """Of the last phase. `source` is for one that makes a file from each; `-o` counts if it `is_named`."""
         name = self.command.last("output-file") if is_named else None
-        if name is None and source:
+        if name is not None:
+            return name
+        if source:
             name = os.path.splitext(os.path.basename(source.path))[0] + _SUFFIXES.get(self.phase, ".o")
         return os.path.join(self.command.last("output-directory") or "", name or _DEFAULT_NAMES[self.phase])
 

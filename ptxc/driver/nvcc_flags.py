@@ -37,7 +37,7 @@ _TABLE: dict[Effect, str] = {
         generate-dependencies-with-compile/MD generate-nonsystem-dependencies-with-compile/MMD dependency-output/MF=
         generate-dependency-targets/MP dependency-target-name/MT= forward-unknown-to-host-compiler
         forward-unknown-to-host-linker forward-unknown-opts run-args, dryrun verbose/v disable-warnings/w
-        ftemplate-depth= offload-arch,
+        ftemplate-depth= static-global-template-stub= offload-arch,
     """,
     # NVIDIA's code, tools and warnings, and permissions that ptxc gives anyway.
     "tuning": """
@@ -50,7 +50,7 @@ _TABLE: dict[Effect, str] = {
         fdevice-time-trace= frandom-seed= ftemplate-backtrace-limit= allow-unsupported-compiler use-local-env
         dont-use-profile/noprof libdevice-directory/ldir= target-directory/target-dir=
         no-host-device-initializer-list/nohdinitlist no-host-device-move-forward/nohdmoveforward
-        static-global-template-stub= device-entity-has-hidden-visibility= device-stack-protector=
+        device-entity-has-hidden-visibility= device-stack-protector=
         Werror, Wreorder Wdefault-stream-launch Wmissing-launch-bounds Wext-lambda-captures-this
         Wno-deprecated-declarations Wno-deprecated-gpu-targets display-error-number/err-no
         no-display-error-number/no-err-no diag-error, diag-suppress, diag-warn, brief-diagnostics/brief-diag=

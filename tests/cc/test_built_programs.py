@@ -114,6 +114,7 @@ def test_ways_to_link_relocatable_code(tmp_path, link):
 @pytest.mark.parametrize("generator", ["Unix Makefiles", "Ninja"])
 def test_cmake_finds_the_toolkit(tmp_path, generator):
     project = """cmake_minimum_required(VERSION 3.20)
+        set(CMAKE_CUDA_ARCHITECTURES native)
         project(parts LANGUAGES CXX CUDA)
         find_package(CUDAToolkit 12 REQUIRED)
         add_executable(parts main.cpp one/part.cu two/part.cu)
@@ -122,6 +123,29 @@ def test_cmake_finds_the_toolkit(tmp_path, generator):
     write(tmp_path, {**_PARTS, "CMakeLists.txt": project})
     shell(f"cmake -B build -G '{generator}' -DCMAKE_CUDA_COMPILER=$NVCC && cmake --build build -j 1", tmp_path)
     assert shell("build/parts", tmp_path).stdout == "41\n"
+
+
+@pytest.mark.sweep
+@pytest.mark.parametrize(("flags", "printed"), [("", "1 2 1 "), ("-static-global-template-stub=false", "1 1 1 ")])
+def test_whose_copy_of_a_template_kernel_is_launched(tmp_path, flags, printed):
+    kernel = 'template <class T> __global__ void k() { printf("%d ", N); }\n'
+    files = {
+        "a.cu": f"#define N 1\n{kernel}void a() {{ k<int><<<1, 1>>>(); }}",
+        "b.cu": f"#define N 2\n{kernel}template __global__ void k<int>();\nvoid b() {{ k<int><<<1, 1>>>(); }}",
+        "main.cu": """template <class T> __global__ void k();
+            void a(), b();
+            int main() { a(), b(), k<int><<<1, 1>>>(); }""",
+    }
+    write(tmp_path, files)
+    assert shell(f"$NVCC -g {flags} a.cu b.cu main.cu -run", tmp_path).stdout == printed
+
+
+@pytest.mark.sweep
+def test_another_runtime_does_not_link(tmp_path):
+    calls = ["RegisterFatBinary", "RegisterFatBinaryEnd", "RegisterVar", "UnregisterFatBinary"]
+    other = "".join(f"void __cuda{call}(void) {{}}" for call in calls)
+    write(tmp_path, {"a.cu": "__device__ int x;\nint main() {}", "other.c": other})
+    assert "ptxc_needs_its_own_cudart" in shell("$NVCC -cudart none a.cu other.c", tmp_path, status=1).stderr
 
 
 @pytest.mark.sweep

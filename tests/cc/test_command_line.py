@@ -135,6 +135,11 @@ def test_dependencies_cover_both_passes(nvcc):
     assert Path("b.d").read_text().split() == ["b.o:", "b.c", "inc/host.h"]
 
 
+def test_a_named_output_is_not_moved_to_the_output_folder(nvcc):
+    nvcc("-M out/a.c -o out/a.d -odir out", {"out/a.c": ""})
+    assert Path("out/a.d").read_text().startswith("out/a.o:")
+
+
 def test_preprocessing_shows_the_device_pass(nvcc):
     files = {"a.cu": "seen __CUDA_ARCH__ N __cplusplus\n"}
     assert "seen 750 3 201402L" in nvcc("-E -arch=sm_75 -Wall -Xcompiler -DN=3,-std=c++14 a.cu", files)

@@ -6,7 +6,7 @@ typedef void RegisterGlobals(void **module);
 
 int atexit(void (*function)(void));
 void **__cudaRegisterFatBinary(const void *wrapper);
-void __cudaRegisterFatBinaryEnd(void **module);
+void ptxc_needs_its_own_cudart(void **module);
 void __cudaUnregisterFatBinary(void **module);
 
 [[gnu::section(".ptxc_image")]] alignas(8) static const unsigned char image[] = {
@@ -35,7 +35,7 @@ static void unregister(void) { __cudaUnregisterFatBinary(module); }
         atexit(unregister);
     }
     register_globals(module);
-    __cudaRegisterFatBinaryEnd(module);
+    ptxc_needs_its_own_cudart(module);
 }
 
 // Further arguments, which describe the unlinked code, are not needed.

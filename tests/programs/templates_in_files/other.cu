@@ -1,0 +1,3 @@
+#include "shared.cuh"
+
+void other() { use(3); }
