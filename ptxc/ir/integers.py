@@ -40,6 +40,12 @@ def clamped(b: Builder, value: Value, low: int, high: int, *, signed: bool = Tru
     return minimum(b, value, high, signed=signed) if high < highest else value
 
 
+def exact_division_steps(divisor: int, bits: int) -> tuple[int, int]:
+    """A right shift and then a factor, which divide a multiple of `divisor`. nvcc subtracts pointers this way."""
+    shift = (divisor & -divisor).bit_length() - 1
+    return shift, pow(divisor >> shift, -1, 1 << bits)
+
+
 def wide_product(b: Builder, left: Value, right: Value, *, signed: bool) -> Value:
     wide = integer(2 * left.type.bits)
     return b.mul(b.resize(left, wide, signed=signed), b.resize(right, wide, signed=signed), "nsw" if signed else "nuw")

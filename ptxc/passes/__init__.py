@@ -37,6 +37,7 @@ from ptxc.passes import (
     state_spaces,
     store_winners,
     stray_reads,
+    stray_stores,
     subnormals,
     thread_variables,
     warp,
@@ -77,6 +78,7 @@ PIPELINE: tuple[ModuleType, ...] = (
     special_registers,
     shared_memory,
     stray_reads,
+    stray_stores,
     movable_variables,
 )
 # Earlier, later, and why. A test checks the pipeline against it.
@@ -114,6 +116,7 @@ ORDER = (
     (warp, coherence, "every barrier has become fences by then"),
     (barriers, shared_memory, "barriers take shared memory of their own"),
     (local_arrays, stray_reads, "an element of a vector may be beside its array too"),
+    (local_arrays, stray_stores, "a vector needs no spare element"),
     (coherence, movable_variables, "no analysis could tell what a loaded address points into"),
 )
 PASSES = {step.__name__.rpartition(".")[2]: step for step in PIPELINE}

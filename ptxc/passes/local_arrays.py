@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from ptxc.ir import I8, I32, I64, Builder, Const, Function, Inst, Module, Space, Type, Value, ops
+from ptxc.ir import I8, I32, I64, Builder, Const, Function, Inst, Module, Space, Type, Value, integers, ops
 from ptxc.ir.analysis.cfg import reachable
 from ptxc.ir.analysis.local_addresses import CHOICES, COPIES, STEPS, LocalVariable, accessed_value, local_variables
 from ptxc.ir.edit import remove_dead_code
@@ -112,9 +112,16 @@ def _access_vector(slot: Inst, b: Builder, access: Inst, offset: Value) -> Value
     else:
         parts = b.unpack(b.bitcast(value, vector(word, len(words)))) if words[1:] else [b.bitcast(value, word)]
     for index, part in zip(indices, parts, strict=True):
-        array = b.emit(ops.WITH_ELEMENT, held, [array, part, index])
+        array = _with_element(b, array, part, index)
     b.store(slot, array, whole)
     return None
+
+
+def _with_element(b: Builder, array: Value, element: Value, index: Value) -> Value:
+    """A store beside the array changes nothing. It would make the vector poison, or overwrite another register."""
+    last = array.type.size // element.type.size - 1
+    element = b.select(b.icmp("ule", index, last), element, b.extract(array, last))
+    return b.emit(ops.WITH_ELEMENT, array.type, [array, element, integers.minimum(b, index, last)])
 
 
 class _Rewriter:

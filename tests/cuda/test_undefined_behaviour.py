@@ -135,3 +135,41 @@ def test_a_product_with_another_use_than_sums_is_rounded_for_them_too(frontend, 
     products = given * np.float32(1000)
     (found,) = program(source, frontend=frontend, arch=arch).run("k", given, block=32)
     assert found.tolist() == (products - np.floor(products)).tolist()
+
+
+@pytest.mark.parametrize("frontend", FRONT_ENDS)
+@pytest.mark.parametrize("declaration", ["unsigned best[3] = {}", "struct { unsigned e[3]; } s = {}; auto best = s.e"])
+def test_a_helper_may_store_just_past_its_callers_array(declaration, frontend):
+    source = """__device__ void offer(unsigned *best, unsigned v) {
+        int j = 2;
+        for (; j >= 0 && best[j] < v; j--) best[j + 1] = best[j];
+        best[j + 1] = v;
+    }
+    __global__ void k(const unsigned *in, unsigned *out) {
+        DECLARATION;
+        for (int i = 0; i < 8; i++) offer(best, in[8 * threadIdx.x + i]);
+        for (int i = 0; i < 3; i++) out[3 * threadIdx.x + i] = best[i];
+    }""".replace("DECLARATION", declaration)
+    rows = seeded_input()[:256].reshape(32, 8)
+    out = program(source, frontend=frontend).run("k", rows, np.zeros((32, 3), np.uint32), block=32)[1]
+    assert out.tolist() == np.sort(rows)[:, :-4:-1].tolist()
+
+
+@pytest.mark.parametrize("frontend", FRONT_ENDS)
+def test_a_difference_of_pointers_is_rounded_down(frontend):
+    source = """__global__ void k(uint4 *base, const int *places, int *out) {
+        auto inside = (uint4 *)((int *)base + places[threadIdx.x]);
+        out[threadIdx.x] = (inside - base) * 4 + base[inside - base].x;
+    }"""
+    words = np.arange(32, dtype=np.int32)
+    out = program(source, frontend=frontend).run("k", 100 * words, words, np.zeros_like(words), block=32)[2]
+    assert out.tolist() == (words // 4 * 404).tolist()
+
+
+@pytest.mark.parametrize("frontend", FRONT_ENDS)
+def test_all_arrays_of_dynamic_shared_memory_are_one(frontend):
+    source = """extern __shared__ int words[];
+    extern __shared__ short halves[];
+    __global__ void k(int *out) { words[0] = 0x10001; halves[0] = 7; *out = words[0]; }"""
+    built = program(source, frontend=frontend)
+    assert built.run("k", np.zeros(1, np.int32), shared_bytes=4)[0][0] == 0x10007

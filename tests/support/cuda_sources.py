@@ -26,10 +26,10 @@ class Program:
         self.device = ptxc.open_device(f"sim:{code.arch}")
         self.module = self.device.load(code)
 
-    def run(self, kernel, *arguments, grid=1, block=1):
+    def run(self, kernel, *arguments, grid=1, block=1, shared_bytes=0):
         """Returns each array among the arguments, as the kernel left it."""
         passed = [self.device.to_device(item) if isinstance(item, np.ndarray) else item for item in arguments]
-        self.module.kernel(kernel).launch(grid, block, passed)
+        self.module.kernel(kernel).launch(grid, block, passed, shared_bytes=shared_bytes)
         return [sent.numpy() for sent, item in zip(passed, arguments, strict=True) if sent is not item]
 
     def stored(self, kernel, dtype=np.int32):

@@ -67,7 +67,7 @@ def compile_to_ptx(source: Source, job: Job, *, is_linked: bool = False) -> str:
     """In two runs of clang, between which its LLVM text is given nvcc's meaning."""
     llvm, left_out = _accepted_llvm(source, job, is_linked)
     edited = deleting_destructors.with_free_at_delete(static_variables.with_one_name(llvm))
-    edited = shared_initialisers.with_direct_stores(undefined_behaviour.with_defined_behaviour(edited))
+    edited = undefined_behaviour.with_defined_behaviour(shared_initialisers.with_direct_stores(edited))
     arguments = [*PTX_VERSION, "-discard-value-names", *_code_arguments(job.options)]
     ptx = ptx_from_llvm(managed.with_annotations(coordinates.with_registers(edited)), arguments, source, job)
     ptx = _free_to_fuse(ptx) + parameters.comments(llvm)

@@ -8,7 +8,12 @@ from __future__ import annotations
 
 import re
 
+from ptxc.cuda.clang.dynamic_shared import with_one_dynamic_array
+from ptxc.cuda.clang.llvm_types import structs_of
+from ptxc.cuda.clang.pure_functions import without_purity
+from ptxc.cuda.clang.spare_elements import with_spare_elements
 from ptxc.cuda.clang.unions import with_whole_unions
+from ptxc.ir.integers import exact_division_steps
 
 FLAGS = (
     *("-fwrapv", "-fwrapv-pointer", "-relaxed-aliasing", "-fno-delete-null-pointer-checks", "-fno-finite-loops"),
@@ -28,7 +33,8 @@ _BINARY = re.compile(r"(\w+) (exact )?i(\d+) ([^\s,]+), ([^\s,]+)")
 _CAST = re.compile(r"\w+ (?:nuw )?(\w+) (%\S+) to (\w+)")
 _CONVERSION = re.compile(r"call i(\d+) @llvm\.fpto([su])i\.sat\.\w+\.f(32|64)\((\w+ \S+)\)")
 _ASM = re.compile(r'(call .*?\basm) ("([^"]*)".*) #\d+')
-_MEMBER = re.compile(r", i32 0, i32 \d+$")
+_COPY = re.compile(r"call void @llvm\.memcpy\S+\(.*, i64 (\d+), i1 \w+\)")
+_SHORTEST_COPY_LOOP = 128  # bytes. A loop copies forwards, as under nvcc; a shorter copy goes in any order
 _BASE = re.compile(r"getelementptr .*?, ptr (%\d+),")
 _LOAD = re.compile(r"load (\w+), ptr (%\d+|getelementptr)")
 # That a reference can be read and is aligned, and `__restrict__`, which LLVM would let reach across a barrier.
@@ -43,8 +49,12 @@ _CONVERSION_NAMES = {(32, "s"): "i", (32, "u"): "ui", (64, "s"): "ll", (64, "u")
 
 def with_defined_behaviour(llvm: str) -> str:
     declarations: dict[str, None] = {}
-    llvm = _FUNCTION.sub(lambda found: _Function(found[0], declarations).rewritten(), llvm)
-    return "\n".join((with_whole_unions(llvm), *declarations, ""))
+    structs = structs_of(llvm)
+    llvm = _FUNCTION.sub(
+        lambda found: _Function(with_spare_elements(found[0], structs), declarations).rewritten(), llvm
+    )
+    llvm = with_one_dynamic_array(without_purity(with_whole_unions(llvm)))
+    return "\n".join((llvm, *declarations, ""))
 
 
 class _Function:
@@ -55,7 +65,7 @@ class _Function:
         self._place = ""
         self._bool_bytes: dict[str, str] = {}
         self._in_arrays: set[str] = set()  # addresses in the function's own arrays
-        self._elements: set[str] = set()  # addresses that may be in any array, or beside it
+        self._variables: set[str] = set()  # addresses of its whole variables
         if " ptx_kernel " in self._heading:  # the host passes a whole byte
             self._bool_bytes = {name: name for name in _BOOL_PARAMETER.findall(self._heading)}
             self._lines[0] = _BOOL_PARAMETER.sub(r"i8 \1", self._lines[0])
@@ -86,7 +96,11 @@ class _Function:
         if opcode in ("shl", "lshr", "ashr") and (found := _BINARY.fullmatch(text)):
             return self._shift(opcode, int(found[3]), found[4], found[5])
         if opcode in ("sdiv", "udiv", "srem", "urem") and (found := _BINARY.fullmatch(text)):
-            is_safe = found[2] or (found[5].lstrip("-").isdecimal() and found[5] not in ("0", "-1"))
+            is_safe = found[5].lstrip("-").isdecimal() and found[5] not in ("0", "-1")
+            if found[2] and is_safe:  # pointers are subtracted, and may not be a whole number of elements apart
+                shift, factor = exact_division_steps(int(found[5]), int(found[3]))
+                steps = self._step(f"ashr i{found[3]} {found[4]}, {shift}")
+                return f"mul i{found[3]} {self._step(f'freeze i{found[3]} {steps}')}, {factor}"
             return text if is_safe else self._division(opcode, int(found[3]), found[4], found[5])
         if opcode in ("trunc", "zext", "uitofp") and (found := _CAST.fullmatch(text)):
             return self._cast_of_bool(name, *found.groups()) or text
@@ -150,6 +164,8 @@ class _Function:
             return f"{found[1]} sideeffect {found[2]} convergent nounwind"
         if found := _CONVERSION.fullmatch(text):
             return self._conversion(int(found[1]), *found.group(2, 3, 4))
+        if (found := _COPY.match(text)) and int(found[1]) < _SHORTEST_COPY_LOOP:
+            return text.replace("@llvm.memcpy", "@llvm.memmove", 1)
         return text if " asm " in text else _ZERO_IS_POISON.sub(r"\1 false)", _PROMISES.sub("", text))
 
     def _conversion(self, bits: int, sign: str, float_bits: str, operand: str) -> str:
@@ -162,22 +178,16 @@ class _Function:
         return call if bits == wide else f"trunc i32 {self._step(call)} to i{bits}"
 
     def _memory(self, name: str, opcode: str, text: str) -> str:
-        """An element that is unset, or beside its array, is any one value. LLVM would delete what depends on it."""
+        """An element or member that is unset, or beside its array, is any one value. LLVM would delete its uses."""
         if opcode == "alloca":
-            if text.startswith("alloca ["):
-                self._in_arrays.add(name)
+            (self._in_arrays if text.startswith(("alloca [", "alloca { [")) else self._variables).add(name)
         elif opcode == "getelementptr":
             base = _BASE.match(text)
             if base and base[1] in self._in_arrays:
                 self._in_arrays.add(name)
-            if not _MEMBER.search(text) or (base and base[1] in self._elements):
-                self._elements.add(name)
         elif opcode == "load" and (found := _LOAD.match(text)):
             type, address = found.groups()
-            is_element = address in self._elements or address == "getelementptr"
-            if type == "ptr":
-                self._elements.add(name)
-            if address in self._in_arrays or (is_element and type != "ptr"):
+            if address in self._in_arrays or (address not in self._variables and type != "ptr"):
                 return f"freeze {type} {self._step(text)}"
         return text
 

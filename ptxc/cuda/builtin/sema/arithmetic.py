@@ -85,7 +85,8 @@ def binary(cx: Context, symbol: str, left: Operand, right: Operand) -> Operand:
             and left.type.to == right.type.to
         ):
             distance = cx.b.sub(*(cx.build(ops.PTRTOINT, I64, [operand.value]) for operand in (left, right)))
-            return Operand(LONG, cx.build(ops.SDIV, I64, [distance, Const(I64, size_of(left.type.to) or 1)], "exact"))
+            shift, factor = integers.exact_division_steps(size_of(left.type.to) or 1, I64.bits)
+            return Operand(LONG, cx.b.mul(cx.b.ashr(distance, shift), factor))
     raise _invalid(symbol, left, right)
 
 
