@@ -26,7 +26,7 @@ def test_our_own_object_describes_itself_from_its_bytes_alone():
         ("out", "u64", 32, 8),
     )
     assert (code.kernels["saxpy"].max_block, code.kernels["reverse"].max_block) == (1024, 128)
-    assert code.variables["weights"] == ("weights", "weights", 16, "const")
+    assert code.variables["weights"] == ("weights", "weights", 16, "const", False, ())
 
 
 def test_required_block_shared_memory_and_scratch():
