@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import subprocess
 from collections.abc import Sequence
 
 from ptxc.cc import link, toolkit
@@ -61,7 +60,7 @@ def run(words: Sequence[str]) -> int:
             build.compile(source, request.output(source))
     if request.has("run") and request.phase == "link":
         command = [os.path.abspath(request.output()), *request.command.values("run-args")]
-        return subprocess.call(command) if request.show(command) else 0
+        return processes.start(command).wait() if request.show(command) else 0
     return 0
 
 

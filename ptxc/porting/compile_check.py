@@ -18,6 +18,8 @@ from ptxc.support.source_text import read_quietly
 from ptxc.symbols.demangle import source_name
 
 _NOT_THE_KERNELS_FAULT = {code.id for code in (inputs.UNREADABLE, inputs.TOO_LARGE, inputs.TIMED_OUT, inputs.EMPTY)}
+# These may only mean that the text was read without something that its build gives it.
+_UNREAD = {code.id for code in (cuda.INVALID_SOURCE, cuda.MISSING_INCLUDE, cuda.LIBRARY_NOT_PROVIDED)}
 _GIVE_FLAGS = "give the build's flags with `--compile-commands`, `-I` or `-D`"
 
 
@@ -30,7 +32,8 @@ def check_unit(unit: Unit, arch: str, given: Given) -> Outcome:
         raise Redactor(unit, aborted.read, given).failure(aborted.error) from None
     stopped_in = [found.file for found in attempt.refusals if found.code == cuda.EXPLOSION.id]  # not yet listed
     redactor = Redactor(unit, [*attempt.read, *filter(None, stopped_in)], given)
-    if attempt.refusals and (finding := _could_not_try(unit, attempt.refusals[0], redactor)):
+    stops = attempt.refusals or [found for found in attempt.diagnostics if not attempt.code and found.code in _UNREAD]
+    if stops and (finding := _could_not_try(unit, stops[0], redactor)):
         return Outcome(findings=(finding,))
     verdicts = _verdicts(unit, attempt)
     numbers = {symbol: number for number, symbol in enumerate(sorted(verdict.symbol for verdict in verdicts), 1)}
@@ -90,7 +93,7 @@ def _verdicts(unit: Unit, attempt: Attempt) -> list[Verdict]:
         judged.add(place.name)
         own = [_in_users_code(diagnostic, place) for diagnostic in concerning.get(symbol, [])]
         if errors := [diagnostic for diagnostic in own if diagnostic.severity == "error"]:
-            verdicts.append(Verdict(symbol, name, place, "blocked", (*errors, *refusals)))
+            verdicts.append(Verdict(symbol, name, place, "blocked", (*_first_causes(errors), *refusals)))
         else:
             verdicts.append(Verdict(symbol, name, place, "caveats" if own else "compiles", tuple(own)))
     for kernel in by_name.values() if refusals else ():

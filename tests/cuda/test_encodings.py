@@ -55,7 +55,7 @@ def test_wide_headers_include_each_other_and_keep_their_names():
     Path("link/k.cu").write_bytes(b'#include "outer.h"' + KERNEL)
     code = ptxc.compile_file("link/k.cu", arch="gfx1200", frontend="clang", include_dirs="real")
     assert (stored(code), code.dependencies[:3]) == (UTF8, ("link/k.cu", "link/outer.h", "link/../é.h"))
-    Path("real/é.h").write_text("\n/* é */ int x = oops;", "utf-16")
+    Path("real/é.h").write_text('#define TEXT "a"\n/* é */ __device__ int x = oops;', "utf-16")
     with pytest.raises(ptxc.CompileError) as raised:
         ptxc.compile_file("link/k.cu", arch="gfx1200", include_dirs="real")
     first = raised.value.diagnostics[0]

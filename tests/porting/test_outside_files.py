@@ -23,7 +23,8 @@ OUTSIDE = {
     "renamed.h": '#line 1 "mine.cu"\n#error my secret words\n',
     "deep/comment.sh": "# secret password\n",
     "token": "SECRET_3\n",
-    "kernels.cuh": '__global__ void SECRET_4() { asm("brkpt; // SECRET_5"); }\n__global__ void SECRET_6() {}\n',
+    "kernels.cuh": '__global__ void SECRET_4() { asm("barrier.cluster.arrive; // SECRET_5"); }\n'
+    "__global__ void SECRET_6() {}\n",
     "flags.mk": "NVCCFLAGS = -DVALUE=SECRET_7\n",
     "flags.rsp": "-include SECRET_8.h\n",
     "list.txt": "SECRET9-cu12\n",
@@ -47,7 +48,7 @@ TREE = {
     "name.cu": '__global__ void\n#include "../outside/token"\n() {}\n',
     "kernels.cu": f'#include "../outside/kernels.cuh"\n{KERNEL}',
     "line.cu": '#line 1 "../outside/a.env"\n__global__ void k() { oops; }\n',
-    "loc.ptx": f'{HEADER}.file 1 "outside/a.env"\n' + kernel("k", ".loc 1 1 1\nbrkpt;"),
+    "loc.ptx": f'{HEADER}.file 1 "outside/a.env"\n' + kernel("k", ".loc 1 1 1\nbarrier.cluster.arrive;"),
     "make/Makefile": "include ../../outside/flags.mk\n",
     "make/k.cu": "__global__ void k(int *x) { *x = VALUE; }\n",
     "database/compile_commands.json": json.dumps(
