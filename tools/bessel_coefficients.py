@@ -7,16 +7,13 @@ python tools/bessel_coefficients.py --check    fail if it is not current
 from __future__ import annotations
 
 import functools
-import sys
 from collections.abc import Iterator
 
-import click
+from generated_header import generator_command
 from math_coefficients import DOUBLE, FLOAT, Format, literal
 from math_coefficients import HEADER as OTHER_COEFFICIENTS
 from mpmath import mp, mpf
 from polynomial_fit import Curve, round_to_bits
-
-from ptxc.support.files import write_atomically
 
 HEADER = OTHER_COEFFICIENTS.with_name("bessel_coefficients.h")
 PRECISION = 256
@@ -102,14 +99,7 @@ def header_text() -> str:
     return "\n\n".join(paragraphs) + "\n"
 
 
-@click.command(help="Generate the polynomials of the Bessel functions.")
-@click.option("--check", is_flag=True, help="Write nothing, and fail if the header is not current.")
-def main(check: bool) -> None:
-    text = header_text()
-    if not check:
-        write_atomically(HEADER, text.encode())
-    elif HEADER.read_text() != text:
-        sys.exit(f"{HEADER} is not current: run tools/bessel_coefficients.py")
+main = generator_command(__file__, HEADER, header_text, "Generate the polynomials of the Bessel functions.")
 
 
 if __name__ == "__main__":

@@ -10,13 +10,10 @@ generators" (2008). The tables hold those remainders.
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-import click
-
-from ptxc.support.files import write_atomically
+from generated_header import generator_command
 
 HEADER = Path(__file__).resolve().parent.parent / "ptxc/cuda/include/ptxc/random/jump_polynomials.h"
 WORD = 2**32 - 1
@@ -106,14 +103,7 @@ def header_text() -> str:
     return "\n\n".join(paragraphs) + "\n"
 
 
-@click.command(help="Generate the tables with which curand_kernel.h skips ahead.")
-@click.option("--check", is_flag=True, help="Write nothing, and fail if the header is not current.")
-def main(check: bool) -> None:
-    text = header_text()
-    if not check:
-        write_atomically(HEADER, text.encode())
-    elif HEADER.read_text() != text:
-        sys.exit(f"{HEADER} is not current: run tools/curand_tables.py")
+main = generator_command(__file__, HEADER, header_text, "Generate the tables with which curand_kernel.h skips ahead.")
 
 
 if __name__ == "__main__":

@@ -8,15 +8,12 @@ Each weight turns an error of the polynomial into the relative error of the func
 
 from __future__ import annotations
 
-import sys
 from pathlib import Path
 from typing import NamedTuple
 
-import click
+from generated_header import generator_command
 from mpmath import mp, mpf
 from polynomial_fit import Curve, fit, round_to_bits
-
-from ptxc.support.files import write_atomically
 
 HEADER = Path(__file__).resolve().parent.parent / "ptxc/cuda/include/ptxc/math/coefficients.h"
 mp.prec = 320
@@ -310,14 +307,9 @@ def header_text() -> str:
     return "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
 
 
-@click.command(help="Generate the constants, tables and polynomials of the device math library.")
-@click.option("--check", is_flag=True, help="Write nothing, and fail if the header is not current.")
-def main(check: bool) -> None:
-    text = header_text()
-    if not check:
-        write_atomically(HEADER, text.encode())
-    elif HEADER.read_text() != text:
-        sys.exit(f"{HEADER} is not current: run tools/math_coefficients.py")
+main = generator_command(
+    __file__, HEADER, header_text, "Generate the constants, tables and polynomials of the device math library."
+)
 
 
 if __name__ == "__main__":
